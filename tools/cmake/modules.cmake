@@ -1,0 +1,28 @@
+# Settings shared by every target of the project.
+add_library(raftsim_settings INTERFACE)
+target_include_directories(raftsim_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(raftsim_settings SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(raftsim_settings INTERFACE
+  -Wall -Wextra -Wconversion
+  # Designated initialisers leave out the fields whose defaults are right.
+  -Wno-missing-field-initializers
+  # Fused multiply-add would make results depend on the processor.
+  -ffp-contract=off
+  -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+  $<$<BOOL:${RAFTSIM_WERROR}>:-Werror>)
+if(RAFTSIM_SANITIZE)
+  target_compile_options(raftsim_settings INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_definitions(raftsim_settings INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(raftsim_settings INTERFACE -fsanitize=address,undefined)
+endif()
+
+# One folder, one library: raftsim_module(model/raft USES ...) makes raftsim::model_raft.
+function(raftsim_module folder)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;SOURCES")
+  string(REPLACE "/" "_" name ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(raftsim_${name} STATIC ${sources} ${module_SOURCES})
+  add_library(raftsim::${name} ALIAS raftsim_${name})
+  target_link_libraries(raftsim_${name} PUBLIC raftsim_settings ${module_USES})
+endfunction()

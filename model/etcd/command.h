@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/raft/entry.h"
+
+namespace raftsim::etcd {
+
+// Marks the writes that one leadership appended. With its index it identifies a write, even
+// across rival histories that use the same terms.
+using Origin = Id<struct OriginTag>;
+
+enum class Operation : std::uint8_t { kNone, kWrite, kPublish, kAddVoter, kAddLearner, kPromote, kRemove, kUpdate };
+
+// What an entry says about a member. Its slot stands for its peer URL.
+struct MemberCommand {
+  Operation operation = Operation::kNone;
+  MemberId member;
+  Slot slot;
+
+  bool adds() const { return operation == Operation::kAddVoter || operation == Operation::kAddLearner; }
+};
+
+constexpr Operation operation_in(const raft::Content& content) { return static_cast<Operation>(content.tag & 0xffU); }
+
+constexpr raft::Content write_content(Origin origin) {
+  return {origin.value, static_cast<std::uint16_t>(Operation::kWrite), raft::EntryKind::kCommand};
+}
+
+constexpr raft::Content content_of(const MemberCommand& command) {
+  const auto tag = static_cast<std::uint16_t>(command.slot.value << 8U | static_cast<std::uint8_t>(command.operation));
+  const bool is_change = command.operation != Operation::kPublish;
+  return {command.member.value, tag, is_change ? raft::EntryKind::kChange : raft::EntryKind::kCommand};
+}
+
+constexpr MemberCommand member_command_in(const raft::Content& content) {
+  return {operation_in(content), {content.value}, slot_at(content.tag >> 8U)};
+}
+
+}  // namespace raftsim::etcd

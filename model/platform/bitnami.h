@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/base/ids.h"
+#include "model/etcd/settings.h"
+#include "model/platform/disruption_budget.h"
+#include "model/platform/probe.h"
+
+// The rules of the Bitnami etcd chart 8.3.4 and of the scripts in its image.
+namespace raftsim::platform::bitnami {
+
+inline constexpr std::string_view kClusterToken = "etcd-cluster-k8s";
+
+// The chart's values, with its defaults.
+struct Values {
+  bool remove_member_on_container_termination = true;
+  etcd::ClusterState initial_cluster_state = etcd::ClusterState::kNew;
+  bool persistence = true;
+  Duration termination_grace_period = 30s;
+  std::optional<DisruptionBudget> budget = DisruptionBudget{.pods = {51, true}};
+  Probes probes = {.liveness = Probe{HealthCheck::kEndpointHealth, 60s, 30s, 5s, 5},
+                   .readiness = Probe{HealthCheck::kEndpointHealth, 60s, 10s, 5s, 5}};
+};
+
+inline constexpr Probe kStartupProbe{HealthCheck::kEndpointHealth, 0s, 10s, 5s, 60};
+
+std::string pod_name(std::string_view stateful_set, std::size_t ordinal);
+std::string peer_url(std::string_view pod, std::string_view stateful_set, std::string_view kubernetes_namespace);
+
+// The marker files that the scripts keep beside etcd's own data.
+struct Markers {
+  MemberId member_id;
+  std::optional<std::vector<Slot>> new_member_envs;  // The list that the last `member add` printed.
+  bool removal_logged = false;  // Outside the data folder, so a wipe leaves it.
+
+  void wipe_data() { *this = {.removal_logged = removal_logged}; }
+};
+
+enum class Startup : std::uint8_t {
+  kBootstrap,         // Wait for every pod's address, learn the id, run.
+  kJoin,              // Wait for a healthy cluster, add the member, learn the id, run.
+  kRunUnchecked,      // Too few healthy peers to ask: run on the old data.
+  kWipeAndAddAgain,   // The hook logged a removal: wipe, add the member, learn the id, run.
+  kUpdateAndRun,      // Update the member's URL under its stored id, run.
+  kRunAsExisting,     // No id is stored: run on the old data.
+};
+
+inline bool data_is_empty(const Markers& markers, bool has_database) {
+  return !has_database && !markers.member_id && !markers.new_member_envs;
+}
+Startup startup_on_empty_data(etcd::ClusterState state);
+Startup startup_on_old_data(const Markers& markers, bool has_database, bool gate_passed);
+
+// The script asks the *other* endpoints yet wants a majority of all: with three, both must be healthy.
+inline bool gate_passes(std::size_t healthy_others, std::size_t addresses) {
+  return healthy_others >= (addresses + 1) / 2;
+}
+
+}  // namespace raftsim::platform::bitnami

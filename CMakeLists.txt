@@ -18,4 +18,5 @@ include(tools/cmake/dependencies.cmake)
 include(tools/cmake/modules.cmake)
 
 add_subdirectory(model)
+add_subdirectory(sim)
 add_subdirectory(tools)

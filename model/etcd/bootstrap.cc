@@ -16,7 +16,8 @@ FirstStart bootstrap_new(Slot self, const Settings& settings, const Roster& rost
   // A removed id is not in the list, so this check lets a removed member found itself again.
   const auto is_me_already = [&](const Member& member) { return member.id == id && member.has_started; };
   if (answer && std::ranges::any_of(answer->members, is_me_already)) {
-    return StartRefused{Reason::kAlreadyBootstrapped, fmt::format("member {} has already been bootstrapped", to_hex(id))};
+    return StartRefused{Reason::kAlreadyBootstrapped,
+                        fmt::format("member {} has already been bootstrapped", to_hex(id))};
   }
   DataDir data = found_data_dir(id, cluster_id_of(founders), founders);
   return Founded{std::move(data), std::move(founders)};

@@ -22,7 +22,8 @@ void write_line(const LogContext& context, Level level, const std::string& text,
                    R"({{"level":"{}","ts":"{}","logger":"raft","caller":"etcdserver/zap_raft.go:{}","msg":"{}"}})"
                    "\n",
                    is_info ? "info" : severity,
-                   absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", context.time, absl::UTCTimeZone()), is_info ? 77 : 85, text);
+                   absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", context.time, absl::UTCTimeZone()), is_info ? 77 : 85,
+                   text);
   } else {
     const char* const severity = level == Level::kPanic ? "" : "WARN: ";
     fmt::format_to(sink, "raft{} {}{}\n", absl::FormatTime("%Y/%m/%d %H:%M:%S", context.time, absl::UTCTimeZone()),
@@ -48,7 +49,8 @@ std::string_view pattern_of(const raft::Notice& notice) {
     case Kind::kCountedVote:
       return notice.message.reject ? "{self} received {type} rejection from {from} at term {term}"
                                    : "{self} received {type} from {from} at term {term}";
-    case Kind::kGrantedVote: return "{self} [{own_log}, vote: {vote}] cast {type} for {from} [{their_log}] at term {term}";
+    case Kind::kGrantedVote:
+      return "{self} [{own_log}, vote: {vote}] cast {type} for {from} [{their_log}] at term {term}";
     case Kind::kRejectedVote:
       return "{self} [{own_log}, vote: {vote}] rejected {type} from {from} [{their_log}] at term {term}";
     case Kind::kIgnoredVoteInLease:
@@ -83,8 +85,9 @@ void render(const LogContext& context, const raft::Notice& notice, std::string& 
   using fmt::arg;
   const std::string text = fmt::format(
       fmt::runtime(pattern), arg("self", to_hex(context.self)), arg("term", notice.state.term.value),
-      arg("vote", to_hex(notice.state.vote)), arg("leader", to_hex(notice.leader)), arg("last", notice.last.index.value),
-      arg("last_term", notice.last.term.value), arg("own_log", position(notice.last.term, notice.last.index)),
+      arg("vote", to_hex(notice.state.vote)), arg("leader", to_hex(notice.leader)),
+      arg("last", notice.last.index.value), arg("last_term", notice.last.term.value),
+      arg("own_log", position(notice.last.term, notice.last.index)),
       arg("their_log", position(message.log_term, message.index)), arg("type", name_of(message.type)),
       arg("from", to_hex(message.from)), arg("to", to_hex(message.to)), arg("their_term", message.term.value),
       arg("index", message.index.value), arg("commit", message.commit.value), arg("lease", notice.lease_ticks_left));

@@ -56,7 +56,8 @@ void Server::take_routine_snapshot() {
   const std::uint64_t interval = entries_between_snapshots();
   const raft::Index index = next_snapshot_ + (raft_.applied() - next_snapshot_) / interval * interval;
   raft_.record_snapshot(index, std::make_shared<const SnapshotState>(membership_, std::nullopt));
-  if (index.value > settings_.snapshot_catchup_entries) raft_.compact_through(index - settings_.snapshot_catchup_entries);
+  if (index.value > settings_.snapshot_catchup_entries)
+    raft_.compact_through(index - settings_.snapshot_catchup_entries);
   next_snapshot_ = index + interval;
   next_batch_commit_ = kStartOfRun;  // The database is committed first, or the log it needs could be gone.
 }

@@ -26,7 +26,8 @@ LineForm start_up_form(Happening::Kind kind) {
               "`etcd-version`:`{version}`,`name`:`{name}`,`initial-advertise-peer-urls`:[`{own_url}`]",
               "etcdmain: etcd Version: {version}"};
     case kStartingFresh:
-      return {"info", "etcdserver/raft.go:507", "starting local member", "`local-member-id`:`{self}`,`cluster-id`:`{cluster}`",
+      return {"info", "etcdserver/raft.go:507", "starting local member",
+              "`local-member-id`:`{self}`,`cluster-id`:`{cluster}`",
               "etcdserver: starting member {self} in cluster {cluster}"};
     case kRestarting:
       return {"info", "etcdserver/raft.go:542", "restarting local member",
@@ -58,7 +59,8 @@ LineForm start_up_form(Happening::Kind kind) {
               "etcdserver: published {{Name:{name}}} to cluster {cluster}"};
     default:
       return {"warn", "etcdserver/server.go:2197", "failed to publish local member to cluster through raft",
-              "`local-member-id`:`{self}`,`local-member-attributes`:`{{Name:{name}}}`,`error`:`etcdserver: request timed out`",
+              "`local-member-id`:`{self}`,`local-member-attributes`:`{{Name:{name}}}`,`error`:`etcdserver: request "
+              "timed out`",
               "etcdserver: publish error: etcdserver: request timed out"};
   }
 }
@@ -68,7 +70,8 @@ LineForm membership_form(Happening::Kind kind) {
   switch (kind) {
     case kAddedMember:
       return {"info", "membership/cluster.go:421", "added member",
-              "`cluster-id`:`{cluster}`,`local-member-id`:`{self}`,`added-peer-id`:`{peer}`,`added-peer-peer-urls`:[`{url}`]",
+              "`cluster-id`:`{cluster}`,`local-member-id`:`{self}`,`added-peer-id`:`{peer}`,`added-peer-peer-urls`:[`{"
+              "url}`]",
               "etcdserver/membership: added member {peer} [{url}] to cluster {cluster}"};
     case kRemovedMember:
       return {"info", "membership/cluster.go:472", "removed member",
@@ -76,7 +79,8 @@ LineForm membership_form(Happening::Kind kind) {
               "`removed-remote-peer-urls`:[`{url}`]",
               "etcdserver/membership: removed member {peer} from cluster {cluster}"};
     case kPromotedMember:
-      return {"info", "membership/cluster.go:535", "promote member", "`cluster-id`:`{cluster}`,`local-member-id`:`{self}`",
+      return {"info", "membership/cluster.go:535", "promote member",
+              "`cluster-id`:`{cluster}`,`local-member-id`:`{self}`",
               "etcdserver/membership: promote member {peer} in cluster {cluster}"};
     case kUpdatedMember:
       return {"info", "membership/cluster.go:559", "updated member",
@@ -121,7 +125,8 @@ LineForm transport_form(Happening::Kind kind) {
               "rafthttp: peer {peer} became inactive (message send to peer failed)"};
     case kPeerUnhealthy:
       return {"warn", "rafthttp/probing_status.go:68", "prober detected unhealthy status",
-              "`round-tripper-name`:`ROUND_TRIPPER_RAFT_MESSAGE`,`remote-peer-id`:`{peer}`,`error`:`dial tcp {host}: {text}`",
+              "`round-tripper-name`:`ROUND_TRIPPER_RAFT_MESSAGE`,`remote-peer-id`:`{peer}`,`error`:`dial tcp {host}: "
+              "{text}`",
               "rafthttp: health check for peer {peer} could not connect: dial tcp {host}: {text}"};
     case kRejectedRemovedPeer:
       return {"warn", "rafthttp/http.go:394", "rejected stream from remote peer because it was removed",
@@ -162,10 +167,12 @@ LineForm running_form(Happening::Kind kind) {
               "etcdserver: {self} starts leadership transfer from {self} to {peer}"};
     case kTransferFinished:
       return {"info", "etcdserver/server.go:1539", "leadership transfer finished",
-              "`local-member-id`:`{self}`,`old-leader-member-id`:`{self}`,`new-leader-member-id`:`{peer}`,`took`:`{number}ms`",
+              "`local-member-id`:`{self}`,`old-leader-member-id`:`{self}`,`new-leader-member-id`:`{peer}`,`took`:`{"
+              "number}ms`",
               "etcdserver: {self} finished leadership transfer from {self} to {peer} (took {number}ms)"};
     default:
-      return {"warn", "etcdserver/server.go:1600", "leadership transfer failed", "`local-member-id`:`{self}`,`error`:`{text}`",
+      return {"warn", "etcdserver/server.go:1600", "leadership transfer failed",
+              "`local-member-id`:`{self}`,`error`:`{text}`",
               "etcdserver: {self} failed to transfer leadership ({text})"};
   }
 }

@@ -35,7 +35,7 @@ Settings::Settings(Version release, const Flags& flags)
           flags.snapshot_catchup_entries.value_or(flags.experimental_snapshot_catchup_entries.value_or(5'000))),
       max_learners(flags.max_learners.value_or(1)),
       initial_cluster_state(flags.initial_cluster_state.value_or(ClusterState::kNew)),
-      initial_cluster_token(flags.initial_cluster_token.value_or("etcd-cluster")),
+      initial_cluster_token(flags.initial_cluster_token.value_or(std::string(kDefaultToken))),
       initial_cluster(flags.initial_cluster.value_or(std::vector<Slot>{})),
       logger(flags.logger.value_or(rules.zap_by_default ? Logger::kZap : Logger::kCapnslog)) {}
 

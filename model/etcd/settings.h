@@ -10,6 +10,8 @@
 
 namespace raftsim::etcd {
 
+inline constexpr std::string_view kDefaultToken = "etcd-cluster";
+
 enum class ClusterState : std::uint8_t { kNew, kExisting };
 enum class Logger : std::uint8_t { kZap, kCapnslog };
 

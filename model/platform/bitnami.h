@@ -18,7 +18,6 @@ inline constexpr std::string_view kClusterToken = "etcd-cluster-k8s";
 // The chart's values, with its defaults.
 struct Values {
   bool remove_member_on_container_termination = true;
-  etcd::ClusterState initial_cluster_state = etcd::ClusterState::kNew;
   bool persistence = true;
   Duration termination_grace_period = 30s;
   std::optional<DisruptionBudget> budget = DisruptionBudget{.pods = {51, true}};
@@ -35,18 +34,18 @@ std::string peer_url(std::string_view pod, std::string_view stateful_set, std::s
 struct Markers {
   MemberId member_id;
   std::optional<std::vector<Slot>> new_member_envs;  // The list that the last `member add` printed.
-  bool removal_logged = false;  // Outside the data folder, so a wipe leaves it.
+  bool removal_logged = false;                       // Outside the data folder, so a wipe leaves it.
 
   void wipe_data() { *this = {.removal_logged = removal_logged}; }
 };
 
 enum class Startup : std::uint8_t {
-  kBootstrap,         // Wait for every pod's address, learn the id, run.
-  kJoin,              // Wait for a healthy cluster, add the member, learn the id, run.
-  kRunUnchecked,      // Too few healthy peers to ask: run on the old data.
-  kWipeAndAddAgain,   // The hook logged a removal: wipe, add the member, learn the id, run.
-  kUpdateAndRun,      // Update the member's URL under its stored id, run.
-  kRunAsExisting,     // No id is stored: run on the old data.
+  kBootstrap,        // Wait for every pod's address, learn the id, run.
+  kJoin,             // Wait for a healthy cluster, add the member, learn the id, run.
+  kRunUnchecked,     // Too few healthy peers to ask: run on the old data.
+  kWipeAndAddAgain,  // The hook logged a removal: wipe, add the member, learn the id, run.
+  kUpdateAndRun,     // Update the member's URL under its stored id, run.
+  kRunAsExisting,    // No id is stored: run on the old data.
 };
 
 inline bool data_is_empty(const Markers& markers, bool has_database) {

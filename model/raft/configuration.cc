@@ -6,15 +6,12 @@ namespace {
 void take_step(Configuration& config, const Change::Step& step) {
   for (MemberSet* set : {&config.voters, &config.learners, &config.learners_next}) erase(*set, step.member);
   switch (step.kind) {
-    case Change::Kind::kAddVoter:
-      insert(config.voters, step.member);
-      break;
+    case Change::Kind::kAddVoter: insert(config.voters, step.member); break;
     case Change::Kind::kAddLearner:
       // Nobody is voter and learner at once, so a demotion waits for the joint phase to end.
       insert(contains(config.outgoing, step.member) ? config.learners_next : config.learners, step.member);
       break;
-    case Change::Kind::kRemove:
-      break;
+    case Change::Kind::kRemove: break;
   }
 }
 

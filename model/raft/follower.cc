@@ -8,21 +8,12 @@ bool Node::step_as_non_leader(const Message& message, Effects& out) {
   using enum MessageType;
   auto* candidate = std::get_if<Candidate>(&role_);
   switch (message.type) {
-    case kHeartbeat:
-      accept_heartbeat(message, out);
-      break;
-    case kAppend:
-      accept_entries(message, out);
-      break;
-    case kSnapshot:
-      accept_snapshot(message, out);
-      break;
-    case kPropose:
-      return forward_to_leader(message, out);
+    case kHeartbeat: accept_heartbeat(message, out); break;
+    case kAppend: accept_entries(message, out); break;
+    case kSnapshot: accept_snapshot(message, out); break;
+    case kPropose: return forward_to_leader(message, out);
     case kReadIndex:
-    case kTransferLeader:
-      forward_to_leader(message, out);
-      break;
+    case kTransferLeader: forward_to_leader(message, out); break;
     case kVoteResponse:
     case kPreVoteResponse:
       if (candidate != nullptr) count_vote(*candidate, message, out);
@@ -35,8 +26,7 @@ bool Node::step_as_non_leader(const Message& message, Effects& out) {
     case kReadIndexResponse:
       if (candidate == nullptr) out.reads.push_back({message.request, message.index});
       break;
-    default:
-      break;
+    default: break;
   }
   return true;
 }

@@ -125,7 +125,8 @@ void Node::on_append_accepted(Leader& leader, Progress& progress, Index index, E
 bool Node::advance_commit(Leader& leader) {
   if (leader.members_past_commit < majority_of(configuration_.voters.size())) return false;
   Index held = majority_match(leader, configuration_.voters, &Progress::votes_incoming, state_.commit);
-  if (configuration_.is_joint()) held = std::min(held, majority_match(leader, configuration_.outgoing, &Progress::votes_outgoing, state_.commit));
+  if (configuration_.is_joint())
+    held = std::min(held, majority_match(leader, configuration_.outgoing, &Progress::votes_outgoing, state_.commit));
   if (held <= state_.commit || !log_.holds({state_.term, held})) return false;
   state_.commit = held;
   leader.members_past_commit = static_cast<std::size_t>(

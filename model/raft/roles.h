@@ -26,7 +26,7 @@ struct PendingRead {
 };
 
 struct Leader {
-  MemberMap<Progress> progress;  // Includes the leader, for as long as it is in the configuration.
+  MemberMap<Progress> progress;         // Includes the leader, for as long as it is in the configuration.
   std::size_t members_past_commit = 0;  // While these are no majority, nothing new can commit.
   std::uint32_t ticks_since_heartbeat = 0;
   MemberId transferee;

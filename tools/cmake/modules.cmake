@@ -6,6 +6,8 @@ target_compile_options(raftsim_settings INTERFACE
   -Wall -Wextra -Wconversion
   # Designated initialisers leave out the fields whose defaults are right.
   -Wno-missing-field-initializers
+  # g++ 12 reports an impossible overlap in plain std::string concatenation (GCC bug 105329).
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
   # Fused multiply-add would make results depend on the processor.
   -ffp-contract=off
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
@@ -25,4 +27,21 @@ function(raftsim_module folder)
   add_library(raftsim_${name} STATIC ${sources} ${module_SOURCES})
   add_library(raftsim::${name} ALIAS raftsim_${name})
   target_link_libraries(raftsim_${name} PUBLIC raftsim_settings ${module_USES})
+endfunction()
+
+# Compiles one .proto file into raftsim::schema_<its name>. Generated code is not held to our warnings.
+function(raftsim_schema proto)
+  cmake_parse_arguments(PARSE_ARGV 1 schema "" "" "USES")
+  get_filename_component(name ${proto} NAME_WE)
+  string(REGEX REPLACE "\\.proto$" "" stem ${PROJECT_BINARY_DIR}/generated/${proto})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+  add_custom_command(
+    OUTPUT ${stem}.pb.cc ${stem}.pb.h
+    COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${PROJECT_BINARY_DIR}/generated ${PROJECT_SOURCE_DIR}/${proto}
+    DEPENDS ${PROJECT_SOURCE_DIR}/${proto})
+  add_library(raftsim_schema_${name} STATIC ${stem}.pb.cc)
+  add_library(raftsim::schema_${name} ALIAS raftsim_schema_${name})
+  target_include_directories(raftsim_schema_${name} SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+  target_link_libraries(raftsim_schema_${name} PUBLIC protobuf::libprotobuf ${schema_USES})
+  target_compile_options(raftsim_schema_${name} PRIVATE -O1)
 endfunction()

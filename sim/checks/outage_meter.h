@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "model/base/time.h"
+
+namespace raftsim::checks {
+
+// Measures the gaps between acknowledgements, from the first one on.
+class OutageMeter {
+ public:
+  explicit OutageMeter(Duration write_interval) : longest_normal_gap_(std::max<Duration>(500ms, 2 * write_interval)) {}
+
+  Duration longest_normal_gap() const { return longest_normal_gap_; }
+  bool has_begun() const { return first_ != kNever; }
+  Instant last_acknowledged() const { return last_; }
+  bool is_out(Instant now) const { return has_begun() && now - last_ > longest_normal_gap_; }
+
+  void on_acknowledged(Instant now) {
+    if (is_out(now)) [[unlikely]] {
+      longest_ = std::max(longest_, now - last_);
+      total_ += now - last_;
+    }
+    first_ = std::min(first_, now);
+    last_ = std::max(last_, now);
+  }
+  // Writes up to `time` are known to be acknowledged without a gap.
+  void bridge_to(Instant time) { last_ = std::max(last_, time); }
+
+  // These count an outage that still lasts.
+  Duration downtime(Instant now) const { return total_ + open_gap(now); }
+  Duration longest(Instant now) const { return std::max(longest_, open_gap(now)); }
+  Duration observed(Instant now) const { return now - first_; }
+
+ private:
+  Duration open_gap(Instant now) const { return is_out(now) ? now - last_ : Duration{}; }
+
+  Duration longest_normal_gap_;
+  Instant first_ = kNever;
+  Instant last_;
+  Duration total_{};
+  Duration longest_{};
+};
+
+}  // namespace raftsim::checks

@@ -1,0 +1,52 @@
+#include "sim/engine/agenda.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "model/base/check.h"
+
+namespace raftsim::engine {
+
+void Agenda::ring_next() {
+  Alarm& alarm = *armed_.back();
+  now_ = alarm.due_;
+  alarm.cancel();
+  alarm.ring_();
+}
+
+Instant Agenda::next_disturbance() const {
+  const auto found = std::find_if(armed_.rbegin(), armed_.rend(), [](const Alarm* alarm) {
+    return !alarm->changes_nothing_ || !alarm->changes_nothing_();
+  });
+  return found != armed_.rend() ? (*found)->due_ : kNever;
+}
+
+void Agenda::postpone_routine_until(Instant time) {
+  while (next_time_ < time) {
+    Alarm& alarm = *armed_.back();
+    SIM_CHECK(alarm.period_ > Duration{});
+    alarm.set(next_on_grid(alarm.due_, alarm.period_, time));
+  }
+}
+
+void Agenda::insert(Alarm& alarm) {
+  const auto place = std::find_if(armed_.rbegin(), armed_.rend(), [&](const Alarm* other) {
+    return std::tie(other->due_, other->serial_) > std::tie(alarm.due_, alarm.serial_);
+  });
+  armed_.insert(place.base(), &alarm);
+  next_time_ = armed_.back()->due_;
+}
+
+void Agenda::erase(Alarm& alarm) {
+  armed_.erase(std::find(armed_.rbegin(), armed_.rend(), &alarm).base() - 1);
+  next_time_ = armed_.empty() ? kNever : armed_.back()->due_;
+}
+
+void Alarm::set(Instant time) {
+  if (time == due_) return;
+  if (due_ != kNever) agenda_.erase(*this);
+  due_ = std::max(time, agenda_.now());
+  if (due_ != kNever) agenda_.insert(*this);
+}
+
+}  // namespace raftsim::engine

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "model/base/time.h"
+
+namespace raftsim::engine {
+
+class Alarm;
+
+// The clock, and everything slow that is planned on it: faults, restarts, probes, runbook steps.
+// Messages and ticks are too many for callbacks, and go through an EventQueue instead.
+class Agenda {
+ public:
+  Instant now() const { return now_; }
+  void advance_to(Instant time) { now_ = time; }
+
+  Instant next_time() const { return next_time_; }
+  void ring_next();
+
+  // When the next alarm rings that could change something.
+  Instant next_disturbance() const;
+  // Moves every alarm before `time` on by whole periods. They must all be routine.
+  void postpone_routine_until(Instant time);
+
+ private:
+  friend class Alarm;
+
+  void insert(Alarm& alarm);
+  void erase(Alarm& alarm);
+
+  Instant now_;
+  Instant next_time_ = kNever;
+  std::vector<Alarm*> armed_;  // The next to ring is last. Ties go to the older alarm.
+  std::uint64_t alarms_made_ = 0;
+};
+
+// Calls its owner back at one planned time. It cancels itself when it is destroyed.
+class Alarm {
+ public:
+  Alarm(Agenda& agenda, std::function<void()> ring)
+      : agenda_(agenda), ring_(std::move(ring)), serial_(agenda.alarms_made_++) {}
+  Alarm(const Alarm&) = delete;
+  Alarm& operator=(const Alarm&) = delete;
+  ~Alarm() { cancel(); }
+
+  // kNever cancels.
+  void set(Instant time);
+  void set_in(Duration delay) { set(agenda_.now() + delay); }
+  void set_no_later_than(Instant time) {
+    if (time < due_) set(time);
+  }
+  void cancel() { set(kNever); }
+  Instant due() const { return due_; }
+
+  // Declares that it rings once a period, and that a ring changes nothing while `changes_nothing` holds.
+  void make_routine(Duration period, std::function<bool()> changes_nothing) {
+    period_ = period;
+    changes_nothing_ = std::move(changes_nothing);
+  }
+
+ private:
+  friend class Agenda;
+
+  Agenda& agenda_;
+  std::function<void()> ring_;
+  std::uint64_t serial_;
+  Instant due_ = kNever;
+  Duration period_{};
+  std::function<bool()> changes_nothing_;
+};
+
+}  // namespace raftsim::engine

@@ -1,0 +1,152 @@
+#include "sim/loader/chart_reader.h"
+
+#include <map>
+#include <set>
+
+#include "sim/loader/flags_reader.h"
+
+namespace raftsim::loader {
+namespace {
+
+using input::Node;
+using platform::Probe;
+
+// The chart's values by dotted path. It remembers which were asked for.
+class ValueTree {
+ public:
+  void add(const Node& node, const std::string& path) {
+    if (node.kind != Node::Kind::kMap) {
+      if (node.kind != Node::Kind::kNull) leaves_[path] = &node;
+      return;
+    }
+    for (const Node& child : node.children) add(child, path + "." + child.key);
+  }
+
+  const Node* find(const std::string& path) {
+    asked_.insert(path);
+    const auto found = leaves_.find(path);
+    const bool is_blank = found == leaves_.end() || (found->second->text.empty() && found->second->children.empty());
+    return is_blank ? nullptr : found->second;
+  }
+
+  bool boolean(const std::string& path, bool otherwise) {
+    const Node* node = find(path);
+    return node != nullptr ? input::read_boolean(node->text, node->place) : otherwise;
+  }
+
+  std::int64_t integer(const std::string& path, std::int64_t lowest, std::int64_t otherwise) {
+    const Node* node = find(path);
+    return node != nullptr ? input::read_integer(node->text, node->place, lowest, 1'000'000) : otherwise;
+  }
+
+  const Node* first_under(const std::string& prefix) const {
+    const auto found = leaves_.lower_bound(prefix + ".");
+    return found != leaves_.end() && found->first.starts_with(prefix + ".") ? found->second : nullptr;
+  }
+
+  // The chart has hundreds of keys, so only one that nearly spells a modelled key is taken for a slip.
+  void report_unread(const Reading& reading) const {
+    const std::vector<std::string_view> known(asked_.begin(), asked_.end());
+    for (const auto& [path, node] : leaves_) {
+      if (asked_.contains(path)) continue;
+      if (!input::closest_name(path, known).empty()) input::reject_unknown(node->key_place, "chart value", path, known);
+      reading.note(fmt::format("chart value {} is not modelled", input::in_quotes(path.substr(0, path.find('.')))));
+    }
+  }
+
+ private:
+  std::map<std::string, const Node*> leaves_;
+  std::set<std::string> asked_;
+};
+
+std::optional<Probe> read_probe(ValueTree& values, const std::string& name, Probe probe, bool on_by_default) {
+  probe.initial_delay = values.integer(name + ".initialDelaySeconds", 0, probe.initial_delay / 1s) * 1s;
+  probe.period = values.integer(name + ".periodSeconds", 1, probe.period / 1s) * 1s;
+  probe.timeout = values.integer(name + ".timeoutSeconds", 1, probe.timeout / 1s) * 1s;
+  probe.failure_threshold = static_cast<int>(values.integer(name + ".failureThreshold", 1, probe.failure_threshold));
+  return values.boolean(name + ".enabled", on_by_default) ? std::optional{probe} : std::nullopt;
+}
+
+std::optional<platform::DisruptionBudget> read_budget(ValueTree& values, platform::DisruptionBudget budget) {
+  const Node* bound = values.find("pdb.minAvailable");
+  if (const Node* unavailable = values.find("pdb.maxUnavailable"); unavailable != nullptr && bound == nullptr) {
+    bound = unavailable;
+    budget.bound = platform::DisruptionBudget::Bound::kMaxUnavailable;
+  }
+  if (bound != nullptr) {
+    budget.pods.is_percentage = bound->text.ends_with('%');
+    const std::string digits = bound->text.substr(0, bound->text.size() - (budget.pods.is_percentage ? 1 : 0));
+    budget.pods.amount = static_cast<int>(input::read_integer(digits, bound->place, 0, 127));
+  }
+  return values.boolean("pdb.create", true) ? std::optional{budget} : std::nullopt;
+}
+
+void read_environment(const Reading& reading, const Node& variables) {
+  scenario::Cluster& cluster = reading.scenario.cluster;
+  for (const Node& variable : variables.children) {
+    const Node* name = variable.find("name");
+    const Node* value = variable.find("value");
+    if (name == nullptr) throw input::InputError(variable.place, "an entry of extraEnvVars needs a name");
+    if (value != nullptr && name->text == "ETCD_DISABLE_PRESTOP") {
+      if (input::read_boolean(value->text, value->place))
+        cluster.chart_values.remove_member_on_container_termination = false;
+    } else if (value == nullptr || !name->text.starts_with("ETCD_") ||
+               !read_flag(reading, name->text, *value, cluster.flags)) {
+      reading.note(fmt::format("variable {} is not modelled", input::in_quotes(name->text)));
+    }
+  }
+}
+
+// Running on without these would give an answer about another deployment.
+void refuse_unmodelled_behaviour(ValueTree& values) {
+  const auto refuse = [](const Node& node, std::string_view name) {
+    throw input::InputError(node.place, fmt::format("'{}' changes how members start or stop, and is not modelled; "
+                                                    "remove it to simulate the chart without it",
+                                                    name));
+  };
+  for (const char* name : {"disasterRecovery.enabled", "startFromSnapshot.enabled"}) {
+    if (values.boolean(name, false)) refuse(*values.find(name), name);
+  }
+  for (const char* name : {"lifecycleHooks", "customLivenessProbe", "customReadinessProbe", "customStartupProbe"}) {
+    if (const Node* node = values.first_under(name)) refuse(*node, name);
+  }
+}
+
+void check_chart_version(const Reading& reading, const std::string& text) {
+  const std::optional<Version> chart = parse_version(text);
+  if (!chart || *chart < Version{8, 3, 0} || *chart >= Version{8, 6, 0}) {
+    reading.fail(text, "chart {} is not modelled; the model has the scripts of charts 8.3 to 8.5",
+                 input::in_quotes(text));
+  }
+}
+
+}  // namespace
+
+std::optional<std::size_t> read_chart(const Reading& reading, const schema::Helm& helm) {
+  if (helm.has_chart()) check_chart_version(reading, helm.chart());
+  ValueTree values;
+  for (const input::Entry& entry : helm.values()) values.add(reading.binding.node_of(entry), entry.key());
+  refuse_unmodelled_behaviour(values);
+
+  platform::bitnami::Values& chart = reading.scenario.cluster.chart_values;
+  chart.remove_member_on_container_termination = values.boolean("removeMemberOnContainerTermination", true);
+  chart.persistence = values.boolean("persistence.enabled", true);
+  chart.termination_grace_period = values.integer("terminationGracePeriodSeconds", 0, 30) * 1s;
+  chart.budget = read_budget(values, chart.budget.value());
+  chart.probes = {read_probe(values, "startupProbe", platform::bitnami::kStartupProbe, false),
+                  read_probe(values, "livenessProbe", chart.probes.liveness.value(), true),
+                  read_probe(values, "readinessProbe", chart.probes.readiness.value(), true)};
+  if (const Node* state = values.find("initialClusterState")) {
+    read_flag(reading, "initial-cluster-state", *state, reading.scenario.cluster.flags);
+  }
+  if (const Node* variables = values.find("extraEnvVars")) read_environment(reading, *variables);
+
+  std::optional<std::size_t> replicas;
+  if (const Node* count = values.find("replicaCount")) {
+    replicas = input::read_integer(count->text, count->place, 1, kMaxSlots - 1);
+  }
+  values.report_unread(reading);
+  return replicas;
+}
+
+}  // namespace raftsim::loader

@@ -1,0 +1,185 @@
+#include "sim/loader/cluster_reader.h"
+
+#include <absl/strings/ascii.h>
+
+#include <charconv>
+
+#include "model/platform/kubeadm.h"
+#include "sim/loader/chart_reader.h"
+#include "sim/loader/flags_reader.h"
+#include "sim/loader/names.h"
+
+namespace raftsim::loader {
+namespace {
+
+using scenario::Cluster;
+using scenario::Platform;
+
+constexpr std::size_t kMaxMembers = kMaxSlots - 1;
+constexpr std::size_t kDefaultMembers = 3;
+
+std::string default_peer_url(Platform platform, std::string_view name) {
+  return fmt::format("{}://{}:2380", platform == Platform::kKubeadm ? "https" : "http", name);
+}
+
+void add_member(Cluster& cluster, std::string name, std::string peer_url, const input::Place& place) {
+  check_member_name(name, place);
+  if (cluster.slot_count() == kMaxMembers)
+    throw input::InputError(place, fmt::format("more than {} members", kMaxMembers));
+  for (const etcd::Address& other : cluster.roster) {
+    if (input::same_word(other.name, name) || other.peer_url == peer_url) {
+      throw input::InputError(
+          place, fmt::format("the name or peer URL of {} is already that of '{}'", input::in_quotes(name), other.name));
+    }
+  }
+  cluster.hosts.push_back({.node = name, .version = cluster.version, .flags = cluster.flags});
+  cluster.roster.push_back({std::move(name), std::move(peer_url)});
+}
+
+const std::string& checked_peer_url(const Reading& reading, const std::string& url) {
+  const auto is_safe = [](char letter) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(letter)) ||
+           std::string_view(":/.-_[]").find(letter) != std::string_view::npos;
+  };
+  // The value is not echoed: a URL that fails here may hold a password.
+  if (!(url.starts_with("http://") || url.starts_with("https://")) || !std::ranges::all_of(url, is_safe)) {
+    reading.fail(url, "this is not a peer URL; write one like https://10.0.0.1:2380");
+  }
+  return url;
+}
+
+MemberId read_member_id(const Reading& reading, const std::string& text) {
+  MemberId id;
+  const char* const end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data() + (text.starts_with("0x") ? 2 : 0), end, id.value, 16);
+  if (parsed.ec != std::errc{} || parsed.ptr != end || !id) {
+    reading.fail(text, "{} is not a member id; give up to 16 hex digits, as etcdctl prints them",
+                 input::in_quotes(text));
+  }
+  const etcd::Roster& roster = reading.scenario.cluster.roster;
+  if (std::ranges::find(roster, id, &etcd::Address::given_id) != roster.end())
+    reading.fail(text, "two members have this id");
+  return id;
+}
+
+std::optional<std::size_t> written_count(const Reading& reading, const schema::Cluster& written) {
+  if (written.members_size() != 1) return std::nullopt;
+  const input::Node& node = reading.binding.node_of(written.members(0));
+  const bool is_number = !node.text.empty() && node.text.find_first_not_of("0123456789.-") == std::string::npos;
+  if (node.key.empty() || !is_number) return std::nullopt;
+  return input::read_integer(node.text, node.place, 1, kMaxMembers);
+}
+
+void read_members(const Reading& reading, const schema::Cluster& written, std::optional<std::size_t> replicas) {
+  Cluster& cluster = reading.scenario.cluster;
+  const std::optional<std::size_t> count = written_count(reading, written);
+  const bool is_listed = !count && !written.members().empty();
+  cluster.founders =
+      is_listed ? static_cast<std::size_t>(written.members_size()) : count.value_or(replicas.value_or(kDefaultMembers));
+  if (replicas && *replicas != cluster.founders) {
+    reading.fail(written.members(0), "{} members, but replicaCount is {}; make them agree or leave one out",
+                 cluster.founders, *replicas);
+  }
+
+  const schema::Helm& helm = written.helm();
+  const std::string set_name = helm.has_name() ? helm.name() : "etcd";
+  const schema::Member unlisted;
+  for (std::size_t ordinal = 0; ordinal < cluster.founders; ++ordinal) {
+    const schema::Member& member = is_listed ? written.members(static_cast<int>(ordinal)) : unlisted;
+    const std::string pod = platform::bitnami::pod_name(set_name, ordinal);
+    const std::string name = member.has_name() ? member.name() : pod;
+    std::string url = default_peer_url(cluster.platform, name);
+    if (cluster.platform == Platform::kBitnami) {
+      if (name != pod)
+        reading.fail(member, "the chart names this pod '{}'; give a count, and set cluster.helm.name", pod);
+      url = platform::bitnami::peer_url(pod, set_name, helm.has_namespace_() ? helm.namespace_() : "default");
+    }
+    if (member.has_peer_url()) url = checked_peer_url(reading, member.peer_url());
+    add_member(cluster, name, std::move(url), is_listed ? reading.binding.place_of(member) : input::Place{});
+
+    scenario::Host& host = cluster.hosts.back();
+    host.zone = member.zone();
+    if (member.has_node()) host.node = member.node();
+    if (member.has_etcd()) host.version = read_etcd_version(reading, member.etcd());
+    if (member.has_id()) cluster.roster.back().given_id = read_member_id(reading, member.id());
+  }
+}
+
+// Flags come after the members, because `initial-cluster` names them.
+void read_member_flags(const Reading& reading, const schema::Cluster& written) {
+  Cluster& cluster = reading.scenario.cluster;
+  cluster.flags = cluster.flags.overridden_by(read_flags(reading, written.flags()));
+  const bool is_listed = static_cast<std::size_t>(written.members_size()) == cluster.founders;
+  for (std::size_t slot = 0; slot < cluster.founders; ++slot) {
+    scenario::Host& host = cluster.hosts[slot];
+    const schema::Member& member =
+        is_listed ? written.members(static_cast<int>(slot)) : schema::Member::default_instance();
+    host.flags = cluster.flags.overridden_by(read_flags(reading, member.flags()));
+    std::optional<std::string> refusal = etcd::refusal_of(host.version, host.flags);
+    if (host.flags.initial_cluster && std::ranges::count(*host.flags.initial_cluster, slot_at(slot)) == 0) {
+      refusal =
+          fmt::format("couldn't find local name '{}' in the initial cluster configuration", cluster.roster[slot].name);
+    }
+    if (!refusal) continue;
+    const Entries& flags = member.flags().empty() ? written.flags() : member.flags();
+    throw input::InputError(
+        flags.empty() ? reading.binding.place_of(written) : reading.binding.node_of(flags[0]).key_place,
+        fmt::format("etcd {} refuses these flags: {}", to_string(host.version), *refusal));
+  }
+}
+
+void read_timings(const Reading& reading, const schema::Timings& written, scenario::Timings& timings) {
+  const auto read = [&](const std::string& text, Duration& setting) {
+    if (!text.empty()) setting = reading.duration(text);
+  };
+  read(written.container_start(), timings.container_start);
+  read(written.volume_attach(), timings.volume_attach);
+  read(written.node_boot(), timings.node_boot);
+  read(written.node_replacement(), timings.node_replacement);
+  read(written.drain_limit(), timings.drain_limit);
+  read(written.preemption_grace(), timings.preemption_grace);
+  read(written.hook_logging(), timings.hook_logging);
+  read(written.unit_restart(), timings.unit_restart);
+}
+
+Version read_kubernetes_version(const Reading& reading, const schema::Cluster& written) {
+  if (!written.has_kubernetes()) return platform::kubeadm::release_shipping(reading.scenario.cluster.version);
+  const std::optional<Version> version = parse_version(written.kubernetes());
+  if (!version)
+    reading.fail(written.kubernetes(), "{} is not a version; write one like 1.17.3",
+                 input::in_quotes(written.kubernetes()));
+  return *version;
+}
+
+}  // namespace
+
+void read_cluster(const Reading& reading, const schema::Cluster& written) {
+  Cluster& cluster = reading.scenario.cluster;
+  cluster.platform = static_cast<Platform>(written.platform());
+  const bool is_chart = cluster.platform == Platform::kBitnami;
+  if (written.has_helm() && !is_chart) reading.fail(written.helm(), "'helm' needs `platform: bitnami` beside it");
+  for (const std::string* label : {&written.helm().name(), &written.helm().namespace_()}) {
+    if (!label->empty()) check_member_name(*label, reading.binding.place_of(*label));
+  }
+
+  cluster.version = {3, 5, is_chart ? 4 : kLatestPatch};
+  if (written.has_etcd()) cluster.version = read_etcd_version(reading, written.etcd());
+  cluster.kubernetes = read_kubernetes_version(reading, written);
+  if (is_chart) cluster.flags.initial_cluster_token = platform::bitnami::kClusterToken;
+  if (cluster.platform == Platform::kKubeadm) cluster.flags.snapshot_count = platform::kubeadm::kSnapshotCount;
+  if (cluster.platform == Platform::kProcess) cluster.timings.node_boot = {};
+  read_timings(reading, written.timings(), cluster.timings);
+
+  read_members(reading, written, is_chart ? read_chart(reading, written.helm()) : std::nullopt);
+  read_member_flags(reading, written);
+}
+
+void add_spare_member(const Reading& reading, const std::string& name) {
+  Cluster& cluster = reading.scenario.cluster;
+  if (cluster.platform == Platform::kBitnami) {
+    reading.fail(name, "{} is not one of the chart's pods, and the chart starts no other", input::in_quotes(name));
+  }
+  add_member(cluster, name, default_peer_url(cluster.platform, name), reading.binding.place_of(name));
+}
+
+}  // namespace raftsim::loader

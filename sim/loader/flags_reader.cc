@@ -1,0 +1,202 @@
+#include "sim/loader/flags_reader.h"
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+
+#include <array>
+
+namespace raftsim::loader {
+namespace {
+
+using etcd::Flags;
+
+template <typename T>
+struct Flag {
+  std::string_view name;
+  std::optional<T> Flags::*field;
+};
+
+constexpr auto kSwitches = std::to_array<Flag<bool>>({
+    {"pre-vote", &Flags::pre_vote},
+    {"strict-reconfig-check", &Flags::strict_reconfig_check},
+    {"initial-election-tick-advance", &Flags::initial_election_tick_advance},
+    {"force-new-cluster", &Flags::force_new_cluster},
+});
+constexpr auto kTimers = std::to_array<Flag<Duration>>({
+    {"heartbeat-interval", &Flags::heartbeat_interval},
+    {"election-timeout", &Flags::election_timeout},
+});
+constexpr auto kCounts = std::to_array<Flag<std::uint64_t>>({
+    {"snapshot-count", &Flags::snapshot_count},
+    {"snapshot-catchup-entries", &Flags::snapshot_catchup_entries},
+    {"experimental-snapshot-catchup-entries", &Flags::experimental_snapshot_catchup_entries},
+    {"max-learners", &Flags::max_learners},
+});
+constexpr auto kOtherModelled =
+    std::to_array<std::string_view>({"initial-cluster-state", "initial-cluster-token", "initial-cluster", "logger"});
+
+// Real flags, or their beginnings, that change nothing in the model.
+constexpr auto kUnmodelled = std::to_array<std::string_view>({"name",
+                                                              "data-dir",
+                                                              "wal-dir",
+                                                              "listen-",
+                                                              "advertise-client-urls",
+                                                              "initial-advertise-peer-urls",
+                                                              "max-snapshots",
+                                                              "max-wals",
+                                                              "max-txn-ops",
+                                                              "max-request-bytes",
+                                                              "max-concurrent-streams",
+                                                              "quota-backend-bytes",
+                                                              "backend-",
+                                                              "grpc-keepalive-",
+                                                              "socket-reuse-",
+                                                              "auto-compaction-",
+                                                              "cert-file",
+                                                              "key-file",
+                                                              "client-",
+                                                              "trusted-ca-file",
+                                                              "auto-tls",
+                                                              "peer-",
+                                                              "cipher-suites",
+                                                              "tls-",
+                                                              "self-signed-cert-validity",
+                                                              "cors",
+                                                              "host-whitelist",
+                                                              "auth-token",
+                                                              "bcrypt-cost",
+                                                              "enable-",
+                                                              "metrics",
+                                                              "log-",
+                                                              "debug",
+                                                              "experimental-",
+                                                              "feature-gates",
+                                                              "watch-progress-notify-interval",
+                                                              "warning-",
+                                                              "compact",
+                                                              "corrupt-check-time",
+                                                              "v2-deprecation",
+                                                              "unsafe-no-fsync"});
+
+std::string plain_name(std::string_view written) {
+  std::string name = input::lower_case(written.substr(std::min(written.find_first_not_of('-'), written.size())));
+  std::ranges::replace(name, '_', '-');
+  return name.starts_with("etcd-") ? name.substr(5) : name;
+}
+
+std::vector<std::string_view> modelled_names() {
+  std::vector<std::string_view> names(kOtherModelled.begin(), kOtherModelled.end());
+  const auto add = [&](const auto& table) {
+    for (const auto& flag : table) names.push_back(flag.name);
+  };
+  add(kSwitches);
+  add(kTimers);
+  add(kCounts);
+  return names;
+}
+
+template <typename Table, typename Reader>
+bool set_from(const Table& table, std::string_view name, Flags& flags, Reader read) {
+  const auto flag = std::ranges::find(table, name, &Table::value_type::name);
+  if (flag != table.end()) flags.*(flag->field) = read();
+  return flag != table.end();
+}
+
+// etcd takes whole milliseconds. A unit is accepted too.
+Duration read_timer(const input::Node& value) {
+  const std::optional<Duration> with_unit = input::parse_duration(value.text);
+  if (with_unit && *with_unit % 1ms == Duration{}) return *with_unit;
+  return input::read_integer(value.text, value.place, 0, 1'000'000'000) * 1ms;
+}
+
+std::size_t read_choice(const input::Node& value, std::string_view flag, std::array<std::string_view, 2> choices) {
+  if (input::same_word(value.text, choices[0])) return 0;
+  if (input::same_word(value.text, choices[1])) return 1;
+  input::reject_unknown(value.place, flag, value.text, choices);
+}
+
+// "a=URL,b=URL" or a list of names. The URLs are those of the scenario's members.
+std::vector<Slot> read_initial_cluster(const Reading& reading, const input::Node& value) {
+  std::vector<std::string> items = absl::StrSplit(value.text, ',', absl::SkipWhitespace());
+  for (const input::Node& child : value.children) items.push_back(child.text);
+  std::vector<std::string_view> names;
+  for (const etcd::Address& address : reading.scenario.cluster.roster) names.push_back(address.name);
+  std::vector<Slot> slots;
+  for (const std::string_view item : items) {
+    const std::string_view name = input::trimmed(item.substr(0, item.find('=')));
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) input::reject_unknown(value.place, "member", name, names);
+    const Slot slot = slot_at(static_cast<std::size_t>(found - names.begin()));
+    if (std::ranges::find(slots, slot) == slots.end()) slots.push_back(slot);
+  }
+  return slots;
+}
+
+}  // namespace
+
+bool read_flag(const Reading& reading, std::string_view name, const input::Node& value, Flags& flags) {
+  const std::string flag = plain_name(name);
+  const auto read_count = [&] {
+    return static_cast<std::uint64_t>(input::read_integer(value.text, value.place, 0, 1'000'000'000'000));
+  };
+  if (set_from(kSwitches, flag, flags, [&] { return input::read_boolean(value.text, value.place); }) ||
+      set_from(kTimers, flag, flags, [&] { return read_timer(value); }) || set_from(kCounts, flag, flags, read_count)) {
+    return true;
+  }
+  if (flag == "initial-cluster-state") {
+    flags.initial_cluster_state = static_cast<etcd::ClusterState>(read_choice(value, flag, {"new", "existing"}));
+  } else if (flag == "logger") {
+    flags.logger = static_cast<etcd::Logger>(read_choice(value, flag, {"zap", "capnslog"}));
+  } else if (flag == "initial-cluster-token") {
+    flags.initial_cluster_token = value.text;
+  } else if (flag == "initial-cluster") {
+    flags.initial_cluster = read_initial_cluster(reading, value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Flags read_flags(const Reading& reading, const Entries& entries) {
+  Flags flags;
+  for (const input::Entry& entry : entries) {
+    const input::Node& value = reading.binding.node_of(entry);
+    if (read_flag(reading, entry.key(), value, flags)) continue;
+    const std::string name = plain_name(entry.key());
+    const std::vector<std::string_view> modelled = modelled_names();
+    const bool is_real =
+        std::ranges::any_of(kUnmodelled, [&](std::string_view start) { return name.starts_with(start); });
+    if (!is_real || !input::closest_name(name, modelled).empty()) {
+      input::reject_unknown(value.key_place, "etcd flag", name, modelled);
+    }
+    reading.note(fmt::format("flag {} is not modelled", input::in_quotes(name)));
+  }
+  return flags;
+}
+
+std::string describe_flags(const Entries& entries) {
+  const std::vector<std::string_view> modelled = modelled_names();
+  std::vector<std::string> parts;
+  for (const input::Entry& entry : entries) {
+    const std::string name = plain_name(entry.key());
+    const bool shows_value = std::ranges::find(modelled, name) != modelled.end() && name != "initial-cluster-token" &&
+                             name != "initial-cluster";
+    parts.push_back(shows_value ? fmt::format("{}={}", name, input::lower_case(entry.value())) : name);
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+Version read_etcd_version(const Reading& reading, const std::string& text) {
+  const std::optional<Version> version = parse_version(text);
+  if (!version) reading.fail(text, "{} is not a version; write one like 3.5.4", input::in_quotes(text));
+  if (*version < etcd::kOldestSeries) {
+    reading.fail(text, "etcd {} is older than the model, which covers 3.4 to 3.7; the nearest is 3.4",
+                 to_string(*version));
+  }
+  if (version->series() > etcd::kNewestSeries) {
+    reading.note(fmt::format("etcd {} is newer than the model, and borrows the rules of 3.7", to_string(*version)));
+  }
+  return *version;
+}
+
+}  // namespace raftsim::loader

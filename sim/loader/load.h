@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/loader/source.h"
+#include "sim/scenario/scenario.h"
+
+// Everything here throws input::InputError on a mistake.
+namespace raftsim::loader {
+
+struct Overrides {
+  std::vector<std::string> settings;  // Each PATH=VALUE.
+  // Policies to run. A name that the scenario does not list is a bundled policy or a path. Empty: all listed.
+  std::vector<std::string> policies;
+};
+
+// A path, "-" for standard input, or the name of a bundled scenario.
+Source open_scenario(const std::string& name);
+
+// The scenario under each policy, the run without one first.
+std::vector<scenario::Scenario> load(const Source& source, const Overrides& overrides = {});
+
+// Checks a policy file as far as that is possible without a scenario. Returns it as read.
+scenario::Policy validate_policy(const Source& source);
+
+}  // namespace raftsim::loader

@@ -1,0 +1,109 @@
+#include "sim/loader/names.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sim/input/scalars.h"
+
+namespace raftsim::loader {
+namespace {
+
+using scenario::Selector;
+using Kind = Selector::Kind;
+
+struct Keyword {
+  std::string_view word;
+  Kind kind;
+};
+
+constexpr auto kKeywords = std::to_array<Keyword>({{"all", Kind::kAll},
+                                                   {"leader", Kind::kLeader},
+                                                   {"follower", Kind::kFollower},
+                                                   {"followers", Kind::kFollowers},
+                                                   {"learners", Kind::kLearners},
+                                                   {"random", Kind::kRandom},
+                                                   {"survivors", Kind::kSurvivors},
+                                                   {"unreachable", Kind::kUnreachable},
+                                                   {"most_up_to_date", Kind::kMostUpToDate}});
+
+const Keyword* find_keyword(std::string_view word) {
+  const auto* found =
+      std::ranges::find_if(kKeywords, [&](const Keyword& key) { return input::same_word(key.word, word); });
+  return found != kKeywords.end() ? found : nullptr;
+}
+
+}  // namespace
+
+void check_member_name(std::string_view name, const input::Place& place) {
+  const auto is_alphanumeric = [](char letter) { return absl::ascii_isalnum(static_cast<unsigned char>(letter)); };
+  const auto is_allowed = [&](char letter) {
+    return is_alphanumeric(letter) || letter == '.' || letter == '_' || letter == '-';
+  };
+  if (name.empty() || name.size() > 200 || !is_alphanumeric(name[0]) || !std::ranges::all_of(name, is_allowed)) {
+    throw input::InputError(place, fmt::format("{} cannot be a name; start with a letter or digit, and use only "
+                                               "those, '.', '_' and '-'",
+                                               input::in_quotes(name)));
+  }
+  if (find_keyword(name) != nullptr) {
+    throw input::InputError(place, fmt::format("{} is a selector, so it cannot be a name", input::in_quotes(name)));
+  }
+}
+
+std::optional<Selector> Names::find(std::string_view word) const {
+  if (const Keyword* keyword = find_keyword(word)) return Selector{keyword->kind};
+  for (std::size_t index = first_visible_alias_; index < aliases_.size(); ++index) {
+    if (aliases_[index] == word) return Selector{.kind = Kind::kAlias, .alias = {index}};
+  }
+  const scenario::Cluster& cluster = scenario_.cluster;
+  const bool is_zone = input::same_word(word.substr(0, 5), "zone:");
+  Selector named;
+  for (std::size_t slot = 0; slot < cluster.slot_count(); ++slot) {
+    const scenario::Host& host = cluster.hosts[slot];
+    if (cluster.roster[slot].name == word) return Selector{.named = {slot_at(slot)}};
+    const bool matches =
+        is_zone ? !host.zone.empty() && host.zone == input::trimmed(word.substr(5)) : host.node == word;
+    if (matches) named.named.push_back(slot_at(slot));
+  }
+  return named.named.empty() ? std::nullopt : std::optional{named};
+}
+
+bool Names::knows(std::string_view word) const { return find(word).has_value(); }
+
+Selector Names::selector_for(std::string_view word, const input::Place& place) const {
+  if (std::optional<Selector> selector = find(word)) return *selector;
+  std::vector<std::string> zones;
+  for (const scenario::Host& host : scenario_.cluster.hosts) {
+    const std::string zone = "zone:" + host.zone;
+    if (!host.zone.empty() && std::ranges::find(zones, zone) == zones.end()) zones.push_back(zone);
+  }
+  std::vector<std::string_view> known;
+  for (const etcd::Address& address : scenario_.cluster.roster) known.push_back(address.name);
+  known.insert(known.end(), aliases_.begin() + static_cast<std::ptrdiff_t>(first_visible_alias_), aliases_.end());
+  known.insert(known.end(), zones.begin(), zones.end());
+  for (const Keyword& keyword : kKeywords) known.push_back(keyword.word);
+  const bool has_no_cluster = scenario_.cluster.founders == 0;
+  if (has_no_cluster && (word.size() < 4 || input::closest_name(word, known).empty())) return {};
+  input::reject_unknown(place, "member", word, known);
+}
+
+scenario::Alias Names::declare_alias(const std::string& name, const input::Place& place) {
+  check_member_name(name, place);
+  if (const std::optional<Selector> taken = find(name)) {
+    if (taken->kind == Kind::kAlias) return taken->alias;
+    throw input::InputError(place,
+                            fmt::format("{} already names a member or node; pick another", input::in_quotes(name)));
+  }
+  aliases_.push_back(name);
+  scenario_.alias_count = aliases_.size();
+  return {aliases_.size() - 1};
+}
+
+std::size_t Names::log_pattern(std::string text, const Selector& members) {
+  scenario_.log_patterns.push_back({std::move(text), members.named});
+  return scenario_.log_patterns.size() - 1;
+}
+
+}  // namespace raftsim::loader

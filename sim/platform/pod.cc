@@ -1,0 +1,200 @@
+#include "sim/platform/pod.h"
+
+namespace raftsim::platform {
+namespace {
+
+constexpr Duration kLeastGraceAfterHook = 2s;
+
+}  // namespace
+
+Pod::Pod(world::World& world, Slot slot, const PodSpec& spec, std::unique_ptr<Container> container)
+    : Supervisor(world, slot),
+      spec_(spec),
+      container_(std::move(container)),
+      start_alarm_(world.agenda(), [this] { start_container(); }),
+      kill_alarm_(world.agenda(), [this] { container_->kill(); }) {
+  container_->on_exit([this](int code) { on_exit(code); });
+  if (spec.probes.startup) {
+    startup_.emplace(world, slot, *spec.probes.startup, [this](bool passes) {
+      if (!passes) return kill_for_probe("startup");
+      startup_->stop();
+      start_probes(container_started_at_, false);
+    });
+  }
+  if (spec.probes.liveness) {
+    liveness_.emplace(world, slot, *spec.probes.liveness, [this](bool /*passes*/) { kill_for_probe("liveness"); });
+  }
+  if (spec.probes.readiness) {
+    readiness_.emplace(world, slot, *spec.probes.readiness, [&world](bool /*passes*/) { world.notify(); });
+  }
+}
+
+void Pod::install(etcd::Founded founded) {
+  is_enabled_ = is_container_up_ = true;
+  container_->install(next_launch(true), std::move(founded));
+  start_probes(kStartOfRun, true);
+}
+
+bool Pod::is_ready() const {
+  if (!is_container_up_ || is_stopping_ || !has_started_up_) return false;
+  // Kubernetes calls a pod without this probe ready at once. What users mean is that etcd serves.
+  return readiness_ ? readiness_->is_passing() : !spec_.is_static || Supervisor::is_ready();
+}
+
+void Pod::reconcile(Duration delay) {
+  if (!is_scheduled_ && !is_cordoned_ && !is_shutting_down_ && process().is_powered()) {
+    is_scheduled_ = true;
+    backoff_ = {};
+    next_start_is_restart_ = false;
+    for (auto* prober : {&startup_, &liveness_, &readiness_}) {
+      if (*prober) (*prober)->on_new_pod();
+    }
+  }
+  world().notify();
+  if (!is_wanted_now()) return start_alarm_.cancel();
+  if (is_container_up_ || start_alarm_.due() != kNever) return;
+  const scenario::Timings& timings = world().scenario().cluster.timings;
+  const Duration attach = std::exchange(volume_must_move_, false) ? timings.volume_attach : Duration{};
+  // A loop of restarts must take some time, whatever the settings say.
+  start_alarm_.set_in(std::max<Duration>(delay + attach + timings.container_start, 1ms));
+}
+
+void Pod::start_container() {
+  if (std::exchange(next_start_is_restart_, false)) note_restart();
+  if (auto printed = std::exchange(printed_settings_, std::nullopt)) {
+    if (!container_->keep_initial_cluster(printed->first, printed->second)) {
+      Supervisor::use_initial_cluster(std::move(printed->first), printed->second);
+    }
+  }
+  is_container_up_ = true;
+  container_started_at_ = world().now();
+  container_->start(next_launch(true));
+  if (startup_) {
+    startup_->start(container_started_at_, false, version());
+  } else {
+    start_probes(container_started_at_, false);
+  }
+}
+
+void Pod::start_probes(Instant container_started_at, bool is_established) {
+  has_started_up_ = true;
+  if (liveness_) liveness_->start(container_started_at, true, version());
+  if (readiness_) readiness_->start(container_started_at, is_established, version());
+  world().notify();
+}
+
+void Pod::stop_probes() {
+  has_started_up_ = false;
+  for (auto* prober : {&startup_, &liveness_, &readiness_}) {
+    if (*prober) (*prober)->stop();
+  }
+}
+
+void Pod::stop_container(Duration grace, bool runs_hook) {
+  if (!is_container_up_) return;
+  kill_alarm_.set_no_later_than(world().now() + std::max(grace, kLeastGraceAfterHook));
+  if (std::exchange(is_stopping_, true)) return;
+  stop_probes();
+  world().notify();
+  const auto signal = [this] {
+    kill_alarm_.set(std::max(kill_alarm_.due(), world().now() + kLeastGraceAfterHook));
+    container_->terminate();
+  };
+  runs_hook ? container_->run_stop_hook(signal) : signal();
+}
+
+void Pod::kill_for_probe(std::string_view probe) {
+  world().monitor().record(
+      {.kind = checks::Occurrence::Kind::kProbeKilled, .member = slot(), .text = std::string(probe)});
+  stop_container(spec_.grace_period, true);
+}
+
+void Pod::on_exit(int code) {
+  note_exit(code);
+  stop_probes();
+  kill_alarm_.cancel();
+  is_container_up_ = is_stopping_ = false;
+  if (is_being_removed_) return finish_removal();
+  next_start_is_restart_ = is_wanted_now();
+  reconcile(backoff_.after_exit(world().now() - container_started_at_));
+}
+
+void Pod::remove() {
+  if (!is_scheduled_) return;
+  is_being_removed_ = true;
+  start_alarm_.cancel();
+  if (is_container_up_) {
+    stop_container(spec_.grace_period, true);
+  } else {
+    finish_removal();
+  }
+}
+
+void Pod::finish_removal() {
+  is_being_removed_ = is_scheduled_ = false;
+  if (!spec_.keeps_volume) container_->discard_volume();
+  reconcile();
+}
+
+void Pod::set_cordoned(bool is_cordoned) {
+  is_cordoned_ = is_cordoned && !spec_.is_static;
+  reconcile();
+}
+
+bool Pod::start() {
+  if (is_enabled_ && is_container_up_) return false;
+  is_enabled_ = true;
+  backoff_ = {};
+  start_alarm_.cancel();
+  reconcile();
+  return true;
+}
+
+// The signal goes to etcd itself, so no hook runs.
+bool Pod::stop() {
+  const bool was_enabled = std::exchange(is_enabled_, false);
+  start_alarm_.cancel();
+  stop_container(spec_.grace_period, false);
+  return was_enabled;
+}
+
+bool Pod::kill() {
+  if (is_container_up_) container_->kill();
+  return is_container_up_;
+}
+
+void Pod::on_flags_edited() {
+  if (is_enabled_) remove();
+}
+
+void Pod::shut_down(std::optional<Duration> grace) {
+  is_shutting_down_ = true;
+  start_alarm_.cancel();
+  stop_container(std::min(grace.value_or(spec_.grace_period), spec_.grace_period), true);
+}
+
+void Pod::on_power_lost() {
+  container_->on_power_lost();
+  stop_probes();
+  start_alarm_.cancel();
+  kill_alarm_.cancel();
+  next_start_is_restart_ = is_enabled_;
+  is_container_up_ = is_stopping_ = false;
+  // A node that was shut down has given up its pods. One that just went silent keeps them.
+  if (std::exchange(is_shutting_down_, false) || is_being_removed_) finish_removal();
+}
+
+void Pod::on_booted(bool is_new_node) {
+  backoff_ = {};
+  if (is_new_node) {
+    is_cordoned_ = false;
+    volume_must_move_ = spec_.keeps_volume && !spec_.is_static;
+  }
+  reconcile();
+}
+
+void Pod::use_initial_cluster(std::vector<Slot> members, MemberId id) {
+  printed_settings_.emplace(std::move(members), id);
+}
+
+}  // namespace raftsim::platform

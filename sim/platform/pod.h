@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+
+#include "model/platform/restart_backoff.h"
+#include "sim/platform/container.h"
+#include "sim/platform/prober.h"
+#include "sim/platform/supervisor.h"
+
+namespace raftsim::platform {
+
+struct PodSpec {
+  Probes probes;
+  Duration grace_period = 30s;
+  bool is_static = false;  // Run from a manifest on its node, with its data in a host folder.
+  bool keeps_volume = true;
+};
+
+// One member's pod under a kubelet: restarts with back-off, probes, the preStop hook and the grace period.
+class Pod final : public Supervisor {
+ public:
+  Pod(world::World& world, Slot slot, const PodSpec& spec, std::unique_ptr<Container> container);
+
+  void install(etcd::Founded founded) override;
+  bool start() override;
+  bool stop() override;
+  bool kill() override;
+  void on_flags_edited() override;
+  void shut_down(std::optional<Duration> grace) override;
+  void on_power_lost() override;
+  void on_booted(bool is_new_node) override;
+  void wipe() override { container_->wipe_data(); }
+  void use_initial_cluster(std::vector<Slot> members, MemberId id) override;
+
+  bool is_ready() const override;
+  bool is_down() const override { return !is_container_up_ && !is_wanted_now(); }
+  bool is_stopping() const override { return is_stopping_; }
+  bool will_restart() const override { return is_container_up_ || is_wanted_now(); }
+
+  // Its controller makes the next pod as soon as this one is gone and the node takes pods.
+  void remove();
+  void set_cordoned(bool is_cordoned);
+  bool is_cordoned() const { return is_cordoned_; }
+  // A pod that is scheduled has an address, whether or not it is ready.
+  bool is_scheduled() const { return is_scheduled_; }
+  Duration time_to_first_readiness() const {
+    return spec_.grace_period + spec_.probes.readiness.value_or(Probe{}).initial_delay;
+  }
+  void discard_volume() { container_->discard_volume(); }
+
+ private:
+  bool is_wanted_now() const { return is_enabled_ && is_scheduled_ && !is_shutting_down_ && process().is_powered(); }
+  void reconcile(Duration delay = {});
+  void start_container();
+  void start_probes(Instant container_started_at, bool is_established);
+  void stop_probes();
+  void stop_container(Duration grace, bool runs_hook);
+  void kill_for_probe(std::string_view probe);
+  void on_exit(int code);
+  void finish_removal();
+
+  PodSpec spec_;
+  std::unique_ptr<Container> container_;
+  RestartBackoff backoff_;
+  bool is_enabled_ = false;
+  bool is_scheduled_ = true;
+  bool is_cordoned_ = false;
+  bool is_being_removed_ = false;
+  bool is_shutting_down_ = false;
+  bool is_container_up_ = false;
+  bool is_stopping_ = false;
+  bool has_started_up_ = false;
+  bool next_start_is_restart_ = false;
+  bool volume_must_move_ = false;
+  Instant container_started_at_;
+  std::optional<std::pair<std::vector<Slot>, MemberId>> printed_settings_;
+  engine::Alarm start_alarm_;
+  engine::Alarm kill_alarm_;
+  std::optional<Prober> startup_;
+  std::optional<Prober> liveness_;
+  std::optional<Prober> readiness_;
+};
+
+}  // namespace raftsim::platform

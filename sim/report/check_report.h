@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/report/format.h"
+#include "sim/study/gate.h"
+
+namespace raftsim::report {
+
+// `policy_files` were validated but not run.
+std::string render_check(const study::GateResult& gate, std::span<const std::string> policy_files, Format format);
+std::string render_junit(const study::GateResult& gate);
+
+}  // namespace raftsim::report

@@ -1,0 +1,237 @@
+#include "sim/report/explanation.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "sim/input/scalars.h"
+#include "sim/report/wording.h"
+
+namespace raftsim::report {
+namespace {
+
+using checks::Actor;
+using checks::ExitCause;
+using checks::Occurrence;
+using checks::StartKind;
+using checks::TimelineEntry;
+using scenario::Action;
+using scenario::Quantity;
+using study::MemberState;
+using Kind = Occurrence::Kind;
+
+class Explainer {
+ public:
+  Explainer(const study::RunResult& result, const scenario::Scenario& scenario)
+      : result_(result), scenario_(scenario) {}
+
+  std::vector<std::string> explain() {
+    for (const MemberState& member : result_.members) explain_absence(member);
+    explain_longest_outage();
+    explain_probe_kills();
+    explain_violations();
+    explain_policy();
+    if (reasons_.empty()) {
+      reasons_.emplace_back(metric(Quantity::kWritable) != 0
+                                ? "Nothing cost the cluster its service or an acknowledged write."
+                                : "No leader with a quorum serves clients at the end.");
+    }
+    return std::move(reasons_);
+  }
+
+ private:
+  double metric(Quantity quantity) const { return study::value_of(result_.metrics, quantity).value_or(0); }
+
+  template <typename Predicate>
+  const TimelineEntry* last(Predicate predicate, Instant not_after = kNever) const {
+    const auto found =
+        std::find_if(result_.timeline.rbegin(), result_.timeline.rend(),
+                     [&](const TimelineEntry& entry) { return entry.at <= not_after && predicate(entry.what); });
+    return found != result_.timeline.rend() ? &*found : nullptr;
+  }
+
+  const TimelineEntry* last_step(Action action) const {
+    return last([&](const Occurrence& what) { return what.kind == Kind::kStep && what.step->action == action; });
+  }
+  const TimelineEntry* last_start(StartKind start) const {
+    return last([&](const Occurrence& what) { return what.kind == Kind::kStarted && what.start == start; });
+  }
+
+  void explain_absence(const MemberState& member) {
+    const std::string& name = scenario_.cluster.name(member.slot);
+    const TimelineEntry* exit =
+        last([&](const Occurrence& what) { return what.kind == Kind::kExited && what.member == member.slot; });
+    const bool is_down = member.role == MemberState::Role::kCrashLooping || member.role == MemberState::Role::kStopped;
+    if (member.id_was_removed && member.role != MemberState::Role::kPoweredOff) {
+      explain_removal(member, exit);
+    } else if (is_down && exit != nullptr && exit->what.exit == ExitCause::kPanicked) {
+      reasons_.push_back(
+          fmt::format("{} came back under its old id without its log. The leader still remembers what it had "
+                      "acknowledged, so it panics until leadership changes. Remove it and add it again.",
+                      name));
+    } else if (is_down && exit != nullptr && !exit->what.text.empty()) {
+      reasons_.push_back(fmt::format("{} cannot start: {}.", name, exit->what.text));
+    }
+    const auto served_under_listed_id = [&](const Occurrence& what) {
+      return what.kind == Kind::kServing && what.id == member.listed_id;
+    };
+    const auto was_added = [&](const Occurrence& what) {
+      return what.operation == etcd::Operation::kAddVoter && what.id == member.listed_id;
+    };
+    if (last(was_added) != nullptr && last(served_under_listed_id) == nullptr) {
+      reasons_.push_back(fmt::format(
+          "The cluster lists {} as voter {}, which has never started. It raises the quorum and never votes.", name,
+          to_hex(member.listed_id)));
+    }
+  }
+
+  void explain_removal(const MemberState& member, const TimelineEntry* exit) {
+    const TimelineEntry* removal = last(
+        [&](const Occurrence& what) { return what.operation == etcd::Operation::kRemove && what.id == member.id; });
+    if (removal == nullptr) return;
+    std::string text =
+        fmt::format("{} was removed by {}{}, and etcd never takes a removed id back.",
+                    scenario_.cluster.name(member.slot), name_of(removal->what.actor),
+                    removal->what.actor == Actor::kPreStopHook ? ", which runs on every stop of its pod" : "");
+    const TimelineEntry* start = last([&](const Occurrence& what) {
+      return what.kind == Kind::kStarted && what.start == StartKind::kBootstrap && what.id == member.id;
+    });
+    if (start != nullptr && start->at > removal->at) {
+      text +=
+          " It was wiped, but then started in state new, derived the same id from its URL and token, and wrote it to "
+          "disk, where it outranks every flag.";
+    } else if (exit != nullptr && exit->what.exit == ExitCause::kScriptFailed) {
+      text += " The container ended before the hook logged the removal, so the script keeps asking for the old id.";
+    }
+    if (member.restarts > 1)
+      text += fmt::format(" It has crash-looped {}.", counted(static_cast<std::uint64_t>(member.restarts), "time"));
+    reasons_.push_back(std::move(text));
+  }
+
+  // Who was not serving at that moment, of those that had served before.
+  std::vector<std::string> absent_at(Instant time) const {
+    std::map<Slot, bool> is_absent;
+    for (const TimelineEntry& entry : result_.timeline) {
+      const Occurrence& what = entry.what;
+      if (entry.at > time) break;
+      if (what.kind == Kind::kExited || what.operation == etcd::Operation::kAddVoter) is_absent[*what.member] = true;
+      if (what.kind == Kind::kServing) is_absent[*what.member] = false;
+    }
+    std::vector<std::string> names;
+    for (const auto& [slot, absent] : is_absent) {
+      if (absent) names.push_back(scenario_.cluster.name(slot));
+    }
+    return names;
+  }
+
+  void explain_longest_outage() {
+    const Duration longest{std::llround(metric(Quantity::kLongestOutage) * 1e6)};
+    const TimelineEntry* end =
+        last([&](const Occurrence& what) { return what.kind == Kind::kOutageEnded && what.span == longest; });
+    const Instant ended = end != nullptr ? end->at : result_.ended_at;
+    const TimelineEntry* loss = nullptr;
+    const bool ends_without_quorum = metric(Quantity::kFaultTolerance) < 0;
+    for (const TimelineEntry& entry : result_.timeline) {
+      if (entry.what.kind != Kind::kToleranceChanged || entry.at > ended) continue;
+      if (entry.what.number < 0 && loss == nullptr) loss = &entry;
+      // Without a workload, only a loss that lasts to the end is told.
+      if (entry.what.number >= 0 && (longest == Duration{} || entry.at < ended - longest)) loss = nullptr;
+    }
+    if (longest == Duration{} && !ends_without_quorum) return;
+    const Instant began =
+        loss != nullptr ? loss->at : ended - longest + 2 * scenario_.workload.write_interval.value_or(Duration{});
+    const TimelineEntry* step =
+        last([](const Occurrence& what) { return what.kind == Kind::kStep || what.kind == Kind::kStepUndone; }, began);
+    const std::string after = step != nullptr
+                                  ? fmt::format(" after {}{}", step->what.kind == Kind::kStep ? "" : "the end of ",
+                                                describe_step(step->what, scenario_))
+                                  : "";
+    const std::string head = longest > Duration{} ? fmt::format("Writes stopped for {}{}{}", input::describe(longest),
+                                                                end != nullptr ? "" : ", up to the end,", after)
+                                                  : "Service stopped" + after;
+    reasons_.push_back(
+        fmt::format("{}: {}", head, loss != nullptr ? why_no_quorum(loss->at) : why_no_leader(ended - longest, ended)));
+  }
+
+  std::string why_no_quorum(Instant time) const {
+    const std::vector<std::string> absent = absent_at(time);
+    return fmt::format(
+        "{}, no majority of the voters could talk to each other. Nothing commits without one, not even the removal of "
+        "a dead member.",
+        absent.empty() ? "with the links that were left" : "without " + listed(absent));
+  }
+
+  std::string why_no_leader(Instant began, Instant ended) const {
+    const TimelineEntry* election = last([](const Occurrence& what) { return what.kind == Kind::kElected; }, ended);
+    if (election == nullptr || election->at < began)
+      return "the leader could not commit in time, or no member that serves knew it.";
+    return "the leader was lost without a hand-over, and the others had to wait out an election timeout.";
+  }
+
+  void explain_probe_kills() {
+    std::map<Slot, std::uint64_t> kills;
+    for (const TimelineEntry& entry : result_.timeline) {
+      if (entry.what.kind == Kind::kProbeKilled) kills[*entry.what.member] += entry.count;
+    }
+    for (const auto& [slot, count] : kills) {
+      if (count < 2) continue;
+      reasons_.push_back(
+          fmt::format("The kubelet stopped {} {}, because its probe fails without a quorum. A member that restarts "
+                      "without one answers no client at all.",
+                      scenario_.cluster.name(slot), counted(count, "time")));
+    }
+    const scenario::Host& host = scenario_.cluster.hosts.front();
+    if (metric(Quantity::kMaxTerm) > 3 * metric(Quantity::kLeaderChanges) + 20 &&
+        !etcd::Settings(host.version, host.flags).pre_vote) {
+      reasons_.push_back(fmt::format("Pre-vote is off, so every failed election raised the term, to {:.0f}.",
+                                     metric(Quantity::kMaxTerm)));
+    }
+  }
+
+  std::string rewrite_of_history() const {
+    const TimelineEntry* restore = last_step(Action::kSnapshotRestore);
+    const TimelineEntry* forced = last_start(StartKind::kForced);
+    if (restore != nullptr && (forced == nullptr || restore->at > forced->at)) {
+      return "the restore went back to a snapshot, and fences off no member that it leaves out";
+    }
+    if (forced != nullptr) {
+      return fmt::format(
+          "force-new-cluster kept only what {} knew to be committed, and stops no old member that cannot reach it",
+          scenario_.cluster.name(*forced->what.member));
+    }
+    return "members lost their data, and Raft's guarantees rest on their keeping it";
+  }
+
+  void explain_violations() {
+    std::vector<std::string> harms;
+    if (const auto lost = static_cast<std::uint64_t>(metric(Quantity::kWritesLost)); lost > 0)
+      harms.push_back(counted(lost, "acknowledged write") + " went missing");
+    if (metric(Quantity::kSplitBrain) != 0) harms.emplace_back("two groups accepted writes at once");
+    if (metric(Quantity::kDiverged) != 0) harms.emplace_back("members hold different data");
+    if (metric(Quantity::kRevisionRollback) != 0) harms.emplace_back("clients saw the revision fall");
+    if (!harms.empty()) reasons_.push_back(fmt::format("Harm was done ({}): {}.", listed(harms), rewrite_of_history()));
+  }
+
+  void explain_policy() {
+    const scenario::Policy& policy = scenario_.policy;
+    if (result_.policy_failure) {
+      reasons_.push_back(fmt::format("The policy gave up at {}.", *result_.policy_failure));
+    } else if (policy.trigger &&
+               last([](const Occurrence& what) { return what.kind == Kind::kPolicyTriggered; }) == nullptr) {
+      reasons_.push_back(fmt::format("The policy never started: '{}' did not hold for {}.", policy.trigger->text(),
+                                     input::describe(policy.hold)));
+    }
+  }
+
+  const study::RunResult& result_;
+  const scenario::Scenario& scenario_;
+  std::vector<std::string> reasons_;
+};
+
+}  // namespace
+
+std::vector<std::string> explain(const study::RunResult& result, const scenario::Scenario& scenario) {
+  return Explainer(result, scenario).explain();
+}
+
+}  // namespace raftsim::report

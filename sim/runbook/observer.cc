@@ -1,0 +1,77 @@
+#include "sim/runbook/observer.h"
+
+#include <algorithm>
+
+namespace raftsim::runbook {
+namespace {
+
+using scenario::Quantity;
+using scenario::Selector;
+using scenario::Slots;
+using scenario::Value;
+
+constexpr Duration kPollInterval = 100ms;
+
+}  // namespace
+
+Slots Observer::resolve(const scenario::Target& target, const Aliases& own, const Slots& except, Dice luck) const {
+  Slots members;
+  for (const Selector& selector : target) {
+    Slots found = selector.named;
+    if (selector.kind == Selector::Kind::kAlias) {
+      const std::size_t alias = selector.alias.index;
+      found = (alias < own.size() && own[alias] ? own[alias] : shared_aliases_[alias]).value_or(Slots{});
+    } else if (selector.kind != Selector::Kind::kNamed) {
+      found = stage_.candidates(selector.kind);
+    }
+    const auto is_taken = [&](Slot slot) {
+      return std::ranges::count(except, slot) + std::ranges::count(members, slot) > 0;
+    };
+    std::erase_if(found, is_taken);
+    if (found.empty()) continue;
+    if (selector.kind == Selector::Kind::kFollower || selector.kind == Selector::Kind::kRandom) {
+      members.push_back(found[luck.roll(members.size()).below(found.size())]);
+    } else {
+      members.insert(members.end(), found.begin(), selector.picks_one() ? found.begin() + 1 : found.end());
+    }
+  }
+  return members;
+}
+
+void Observer::name(scenario::Alias alias, const Slots& members, Aliases& own) {
+  own.resize(shared_aliases_.size());
+  own[alias.index] = shared_aliases_[alias.index] = members;
+}
+
+// Of several members, a truth must hold for all of them, and a number is the highest.
+Value Observer::read(const scenario::Reading& reading, const Aliases& own) const {
+  if (reading.quantity == Quantity::kOperatorSteps) return static_cast<double>(operator_steps_);
+  const scenario::QuantityInfo& info = info_of(reading.quantity);
+  if (!info.takes_member) return stage_.read_metric(reading.quantity);
+  const Slots members = resolve(reading.members, own);
+  if (reading.quantity == Quantity::kCount) return static_cast<double>(members.size());
+  const auto value_of = [&](Slot member) { return stage_.read_member(reading, member); };
+  if (info.type == scenario::ValueType::kBoolean) {
+    return !members.empty() && std::ranges::all_of(members, [&](Slot member) { return value_of(member) == 1.0; });
+  }
+  Value highest;
+  for (const Slot member : members) highest = std::max(highest, value_of(member));
+  return highest;
+}
+
+scenario::LeafValues Observer::values(const Aliases& own) const {
+  return [this, &own](const scenario::Expression& leaf) { return read(leaf.reading, own); };
+}
+
+void Observer::await(engine::Flow& flow, const scenario::Condition& condition, const Aliases& own, bool wanted,
+                     Instant deadline, engine::Flow::Continuation then) const {
+  const auto is_met = [this, &condition, &own, wanted] { return holds(condition, own) == wanted; };
+  if (!condition.drifts()) return flow.when(is_met, deadline, std::move(then));
+  // No signal tells when a counter passes a threshold.
+  flow.when(is_met, std::min(deadline, flow.now() + kPollInterval),
+            [=, this, &flow, &condition, &own, then = std::move(then)] {
+              is_met() || flow.now() >= deadline ? then() : await(flow, condition, own, wanted, deadline, then);
+            });
+}
+
+}  // namespace raftsim::runbook

@@ -1,0 +1,46 @@
+#include "sim/runbook/policy_player.h"
+
+namespace raftsim::runbook {
+namespace {
+
+using Kind = checks::Occurrence::Kind;
+
+// So that steps which flip their own trigger cannot loop within one instant.
+constexpr Duration kLeastTimeBetweenRounds = 100ms;
+
+}  // namespace
+
+PolicyPlayer::PolicyPlayer(const scenario::Policy& policy, Observer& observer)
+    : policy_(policy), performer_{observer, checks::Actor::kPolicy}, flow_(observer.stage().changes()) {
+  if (policy.steps.empty()) return;
+  flow_.when([&observer] { return observer.stage().has_begun(); },
+             [this] { policy_.trigger ? await_trigger() : act(); });
+}
+
+void PolicyPlayer::await_trigger() {
+  performer_.observer.await(flow_, *policy_.trigger, performer_.aliases, true, kNever, [this] { hold(); });
+}
+
+void PolicyPlayer::hold() {
+  performer_.observer.await(flow_, *policy_.trigger, performer_.aliases, false, flow_.now() + policy_.hold, [this] {
+    performer_.observer.holds(*policy_.trigger, performer_.aliases) ? act() : await_trigger();
+  });
+}
+
+void PolicyPlayer::act() {
+  performer_.observer.stage().record({.kind = Kind::kPolicyTriggered, .span = policy_.hold});
+  runner_ = std::make_unique<Runner>(performer_, policy_.steps, Runner::OnFailure::kStop,
+                                     [this](const absl::Status& outcome) { on_steps_done(outcome); });
+  runner_->start();
+}
+
+void PolicyPlayer::on_steps_done(const absl::Status& outcome) {
+  if (!outcome.ok()) gave_up_ = Failure{runner_->current_step(), flow_.now(), std::string(outcome.message())};
+  performer_.observer.stage().record({.kind = outcome.ok() ? Kind::kPolicyFinished : Kind::kPolicyGaveUp});
+  runner_.reset();
+  if (!policy_.trigger) return;
+  performer_.observer.await(flow_, *policy_.trigger, performer_.aliases, false, kNever,
+                            [this] { flow_.after(kLeastTimeBetweenRounds, [this] { await_trigger(); }); });
+}
+
+}  // namespace raftsim::runbook

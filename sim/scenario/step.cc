@@ -1,0 +1,66 @@
+#include "sim/scenario/step.h"
+
+#include <algorithm>
+#include <array>
+
+namespace raftsim::scenario {
+namespace {
+
+using enum Action;
+using enum Layer;
+
+constexpr auto kActions = std::to_array<ActionInfo>({
+    {kStop, "stop", kProcess, "for "},
+    {kKill, "kill", kProcess, "for "},
+    {kStart, "start", kProcess, "flags etcd "},
+    {kRestart, "restart", kProcess, "flags etcd "},
+    {kPause, "pause", kProcess, "for "},
+    {kResume, "resume", kProcess, ""},
+    {kWipe, "wipe", kProcess, ""},
+    {kSetFlags, "set_flags", kProcess, "flags "},
+    {kPowerOff, "power_off", kNode, "for "},
+    {kPowerOn, "power_on", kNode, ""},
+    {kDrain, "drain", kNode, "for "},
+    {kUncordon, "uncordon", kNode, ""},
+    {kRecycle, "recycle", kNode, ""},
+    {kPreempt, "preempt", kNode, ""},
+    {kStallDisk, "stall_disk", kNode, "for "},
+    {kSlowDisk, "slow_disk", kNode, "for fsync "},
+    {kReplaceNode, "replace_node", kNode, ""},
+    {kPartition, "partition", kNetwork, "for "},
+    {kIsolate, "isolate", kNetwork, "for "},
+    {kCut, "cut", kNetwork, "for one_way "},
+    {kDegrade, "degrade", kNetwork, "for loss delay "},
+    {kHeal, "heal", kNetwork, ""},
+    {kMemberAdd, "member_add", kEtcdctl, "via learner "},
+    {kMemberRemove, "member_remove", kEtcdctl, "via "},
+    {kMemberPromote, "member_promote", kEtcdctl, "via "},
+    {kMoveLeader, "move_leader", kEtcdctl, "via "},
+    {kSnapshotSave, "snapshot_save", kEtcdctl, "via "},
+    {kSnapshotRestore, "snapshot_restore", kEtcdctl, "into bump_revision flags "},
+    {kPut, "put", kEtcdctl, "via "},
+    {kGet, "get", kEtcdctl, "via "},
+    {kCopyDatabase, "copy_database", kEtcdctl, "via "},
+    {kDeletePod, "delete_pod", kPlatform, ""},
+    {kRollout, "rollout", kPlatform, ""},
+    {kKubeadmReset, "kubeadm_reset", kPlatform, ""},
+    {kKubeadmJoin, "kubeadm_join", kPlatform, ""},
+    {kWait, "wait", kControl, ""},
+    {kWaitUntil, "wait_until", kControl, "timeout "},
+    {kAssert, "assert", kControl, ""},
+    {kForEach, "for_each", kControl, "steps "},
+    {kSelect, "select", kControl, ""},
+    {kContinue, "then", kControl, ""},
+    {kGroup, "steps", kControl, ""},
+});
+
+static_assert(std::ranges::all_of(kActions, [](const ActionInfo& info) {
+  return kActions.at(static_cast<std::size_t>(info.action)).name == info.name;
+}));
+
+}  // namespace
+
+std::span<const ActionInfo> all_actions() { return kActions; }
+const ActionInfo& info_of(Action action) { return kActions.at(static_cast<std::size_t>(action)); }
+
+}  // namespace raftsim::scenario

@@ -1,0 +1,114 @@
+#include "model/platform/kubeadm.h"
+#include "sim/stage/errand.h"
+
+namespace raftsim::stage {
+namespace {
+
+using etcd::Operation;
+using scenario::Action;
+using world::Reply;
+using Continuation = Errand::Continuation;
+
+void delete_pods(Errand& errand) {
+  const auto remove = [&](Slot member) {
+    platform::Pod& pod = *errand.deployment.pod(member);
+    const bool exists = pod.is_scheduled();
+    pod.remove();
+    return exists;
+  };
+  if (!errand.affects_any_target(remove, "there is no such pod now")) return;
+  errand.succeed_when([&errand] {
+    return std::ranges::none_of(errand.order.targets,
+                                [&](Slot member) { return errand.deployment.pod(member)->is_stopping(); });
+  });
+}
+
+// A pod that never turns ready stalls the rollout for good. The controller does not take that for a failure.
+void roll_out(Errand& errand) {
+  static constexpr Duration kWatchedFor = 10min;
+  scenario::Slots ordinals = errand.order.targets;
+  std::ranges::sort(ordinals, std::greater{});
+  errand.for_each_in_turn(std::move(ordinals), [&errand](Slot member, const Continuation& next) {
+    platform::Pod& pod = *errand.deployment.pod(member);
+    pod.remove();
+    errand.flow.when(
+        [&pod] { return pod.is_ready(); }, errand.world.now() + kWatchedFor + pod.time_to_first_readiness(),
+        [&errand, &pod, next] {
+          if (pod.is_ready()) return next();
+          errand.world.monitor().record({.kind = checks::Occurrence::Kind::kRolloutStalled, .member = pod.slot()});
+          errand.succeed();
+        });
+  });
+}
+
+void change_with_retries(Errand& errand, Operation operation, Slot member, world::Call::Done done) {
+  const platform::kubeadm::Retries retries = platform::kubeadm::rules_for(errand.cluster().kubernetes).etcd_calls;
+  const world::CallPlan plan{.request = {world::Request::Kind::kChange, {operation, {}, member}},
+                             .from = member,
+                             .actor = checks::Actor::kKubeadm};
+  errand.call_with_retries(plan, retries.attempts, retries.first_wait, retries.growth_percent, std::move(done));
+}
+
+void reset_node(Errand& errand, Slot member, const Continuation& next) {
+  const auto stop_and_wipe = [&errand, member, next] {
+    platform::Supervisor& supervisor = errand.deployment.member(member);
+    supervisor.stop();
+    errand.flow.when([&supervisor] { return supervisor.is_down(); },
+                     [&supervisor, next] {
+                       supervisor.wipe();
+                       next();
+                     });
+  };
+  // The member's URL is looked up through the API server, which needs a quorum. A failure is only a warning.
+  errand.call.start({.from = member}, [&errand, member, stop_and_wipe](const Reply& configuration) {
+    if (!configuration.ok() || errand.world.status().membership().members().size() == 1) return stop_and_wipe();
+    change_with_retries(errand, Operation::kRemove, member,
+                        [stop_and_wipe](const Reply& /*reply*/) { stop_and_wipe(); });
+  });
+}
+
+void await_health(Errand& errand, Slot member, const Continuation& next) {
+  const platform::Supervisor& supervisor = errand.deployment.member(member);
+  const auto is_healthy = [&errand, member] {
+    const world::Replica* replica = errand.world.replica(member);
+    return replica != nullptr && replica->is_serving() && !errand.deployment.member(member).is_stopping();
+  };
+  errand.flow.when(is_healthy, errand.world.now() + platform::kubeadm::kJoinHealthWait,
+                   [&errand, &supervisor, is_healthy, next] {
+                     is_healthy() ? next()
+                                  : errand.fail("timeout waiting for etcd cluster to be available on " +
+                                                errand.cluster().name(supervisor.slot()));
+                   });
+}
+
+void join_node(Errand& errand, Slot member, const Continuation& next) {
+  if (errand.world.host(member).has_data() || errand.world.host(member).is_alive()) {
+    return errand.fail("[ERROR DirAvailable--var-lib-etcd]: /var/lib/etcd is not empty");
+  }
+  const bool as_learner = platform::kubeadm::rules_for(errand.cluster().kubernetes).joins_as_learner;
+  change_with_retries(
+      errand, as_learner ? Operation::kAddLearner : Operation::kAddVoter, member, [=, &errand](const Reply& added) {
+        if (!added.ok()) return errand.fail(text_of(added.error));
+        errand.deployment.enrol(member);
+        errand.deployment.member(member).use_initial_cluster(added.initial_cluster, added.added);
+        errand.deployment.member(member).start();
+        if (!as_learner) return await_health(errand, member, next);
+        change_with_retries(errand, Operation::kPromote, member, [&errand, member, next](const Reply& promoted) {
+          promoted.ok() ? await_health(errand, member, next) : errand.fail(text_of(promoted.error));
+        });
+      });
+}
+
+}  // namespace
+
+void act_on_platform(Errand& errand) {
+  const Action action = errand.order.step.action;
+  if (action == Action::kDeletePod) return delete_pods(errand);
+  if (action == Action::kRollout) return roll_out(errand);
+  if (!errand.reaches_targets()) return;
+  errand.for_each_in_turn(errand.order.targets, [&errand, action](Slot member, const Continuation& next) {
+    action == Action::kKubeadmReset ? reset_node(errand, member, next) : join_node(errand, member, next);
+  });
+}
+
+}  // namespace raftsim::stage

@@ -1,0 +1,130 @@
+#include "sim/stage/simulated_stage.h"
+
+#include "sim/stage/errand.h"
+
+namespace raftsim::stage {
+
+using scenario::Quantity;
+using scenario::Slots;
+using scenario::Value;
+using world::Replica;
+using Kind = scenario::Selector::Kind;
+
+SimulatedStage::SimulatedStage(const scenario::Scenario& scenario, const world::RunOptions& options)
+    : world_(scenario, options), deployment_(world_) {
+  if (!scenario.backups) return;
+  backups_.emplace(world_.agenda(), scenario, *scenario.backups, Dice{}, [this] { take_backup(); });
+  backups_->start(kStartOfRun, false);
+}
+
+// The job checks an endpoint's health first, so an outage does not replace a good backup with a stale one.
+void SimulatedStage::take_backup() {
+  const Replica* leader = world_.status().leader();
+  if (leader == nullptr || !world_.status().has_quorum(*leader))
+    return record({.kind = checks::Occurrence::Kind::kBackupFailed});
+  shelf_.snapshots[std::string(scenario::kLatestBackup)] = leader->server().store();
+  ++shelf_.backups_taken;
+  world_.notify();
+  record({.kind = checks::Occurrence::Kind::kBackupTaken});
+}
+
+bool SimulatedStage::has_begun() {
+  const auto is_serving = [&](Slot slot) {
+    return !world_.host(slot).is_listening() || deployment_.member(slot).is_ready();
+  };
+  return world_.monitor().is_writable() && std::ranges::all_of(world_.all_slots(), is_serving);
+}
+
+std::unique_ptr<runbook::Task> SimulatedStage::carry_out(const runbook::Order& order, Done done) {
+  auto errand = std::make_unique<Errand>(world_, deployment_, shelf_, order, std::move(done));
+  switch (info_of(order.step.action).layer) {
+    case scenario::Layer::kProcess: act_on_process(*errand); break;
+    case scenario::Layer::kNode: act_on_node(*errand); break;
+    case scenario::Layer::kNetwork: act_on_network(*errand); break;
+    case scenario::Layer::kEtcdctl: act_with_etcdctl(*errand); break;
+    default: act_on_platform(*errand);
+  }
+  world_.notify();
+  return errand;
+}
+
+// While there is a quorum, those who are part of it. Without one, those whose etcd runs or keeps trying to.
+bool SimulatedStage::survives(Slot slot, const Replica* leader) {
+  const Replica* replica = world_.replica(slot);
+  if (leader != nullptr && world_.status().has_quorum(*leader))
+    return replica != nullptr && world_.status().follows(*replica, *leader);
+  if (replica != nullptr) return !replica->is_paused();
+  return world_.host(slot).is_listening() || deployment_.member(slot).will_restart();
+}
+
+bool SimulatedStage::fits(Kind kind, Slot slot, const Replica* leader) {
+  const Replica* replica = world_.replica(slot);
+  const world::Process& host = world_.host(slot);
+  const etcd::Member* member = world_.status().membership().find(slot);
+  switch (kind) {
+    case Kind::kLeader: return replica != nullptr && replica == leader;
+    case Kind::kFollower:
+    case Kind::kFollowers:
+      return replica != nullptr && replica != leader && !replica->server().is_learner() && member != nullptr;
+    case Kind::kLearners: return member != nullptr && member->is_learner;
+    case Kind::kRandom: return host.is_listening();
+    case Kind::kSurvivors: return survives(slot, leader);
+    case Kind::kUnreachable: return !survives(slot, leader);
+    case Kind::kMostUpToDate:
+      return host.is_powered() && host.has_data() && (replica == nullptr || !replica->is_paused());
+    default: return true;
+  }
+}
+
+// By what a forced restart would keep: the database, and the log as far as it is known to be committed.
+void SimulatedStage::sort_by_freshness(Slots& members) {
+  std::ranges::stable_sort(members, std::greater{}, [&](Slot slot) {
+    const world::Process::Holdings held = world_.host(slot).holdings().value();
+    etcd::Revision revision = held.store.revision();
+    held.log.for_each_run(std::max(held.store.applied() + 1, held.log.first_index()), held.hard_state.commit,
+                          [&](const raft::EntryRun& run) {
+                            if (etcd::operation_in(run.content) == etcd::Operation::kWrite)
+                              revision = revision + run.count;
+                          });
+    return std::tuple{revision, world_.host(slot).is_alive(), held.hard_state.commit};
+  });
+}
+
+Slots SimulatedStage::candidates(Kind kind) {
+  const Replica* leader = world_.status().leader();
+  Slots members;
+  for (const Slot slot : world_.all_slots()) {
+    if (deployment_.is_enrolled(slot) && fits(kind, slot, leader)) members.push_back(slot);
+  }
+  if (kind == Kind::kMostUpToDate) sort_by_freshness(members);
+  return members;
+}
+
+Value SimulatedStage::read_metric(Quantity quantity) {
+  if (quantity == Quantity::kBackups) return static_cast<double>(shelf_.backups_taken);
+  return world_.monitor().read(quantity);
+}
+
+Value SimulatedStage::read_member(const scenario::Reading& reading, Slot member) {
+  const Replica* replica = world_.replica(member);
+  const platform::Supervisor& supervisor = deployment_.member(member);
+  const etcd::Member* listed = world_.status().membership().find(member);
+  const auto holdings = world_.host(member).holdings();
+  switch (reading.quantity) {
+    case Quantity::kRunning: return world_.host(member).is_alive();
+    case Quantity::kReady: return supervisor.is_ready();
+    case Quantity::kHealthy:
+      return replica != nullptr && replica->is_serving() && world_.status().working_leader_of(*replica) != nullptr;
+    case Quantity::kIsLeader: return replica != nullptr && replica->raft().is_leader() && !replica->is_paused();
+    case Quantity::kIsMember: return listed != nullptr;
+    case Quantity::kIsLearner: return listed != nullptr && listed->is_learner;
+    case Quantity::kPowered: return world_.host(member).is_powered();
+    case Quantity::kExitCode: return supervisor.exit_code();
+    case Quantity::kRestarts: return supervisor.restarts();
+    case Quantity::kTerm: return holdings ? Value{holdings->hard_state.term.value} : std::nullopt;
+    case Quantity::kRevision: return holdings ? Value{holdings->store.revision().value} : std::nullopt;
+    default: return world_.journal().holds(member, reading.log_pattern);
+  }
+}
+
+}  // namespace raftsim::stage

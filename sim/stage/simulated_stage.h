@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/platform/deployment.h"
+#include "sim/runbook/schedule.h"
+#include "sim/runbook/stage.h"
+#include "sim/stage/snapshot_shelf.h"
+
+namespace raftsim::stage {
+
+// A scenario's cluster, deployed on its platform, as a runbook sees it.
+class SimulatedStage final : public runbook::Stage {
+ public:
+  SimulatedStage(const scenario::Scenario& scenario, const world::RunOptions& options);
+
+  world::World& world() { return world_; }
+  platform::Deployment& deployment() { return deployment_; }
+
+  engine::Signal& changes() override { return world_.changes(); }
+  const Dice& dice() const override { return world_.dice(); }
+  void record(checks::Occurrence what) override { world_.monitor().record(std::move(what)); }
+  bool has_begun() override;
+
+  std::unique_ptr<runbook::Task> carry_out(const runbook::Order& order, Done done) override;
+  scenario::Slots candidates(scenario::Selector::Kind kind) override;
+  scenario::Value read_metric(scenario::Quantity quantity) override;
+  scenario::Value read_member(const scenario::Reading& reading, Slot member) override;
+
+ private:
+  bool fits(scenario::Selector::Kind kind, Slot slot, const world::Replica* leader);
+  bool survives(Slot slot, const world::Replica* leader);
+  void sort_by_freshness(scenario::Slots& members);
+  void take_backup();
+
+  world::World world_;
+  platform::Deployment deployment_;
+  SnapshotShelf shelf_;
+  std::optional<runbook::Schedule> backups_;
+};
+
+}  // namespace raftsim::stage

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "sim/checks/outage_meter.h"
+#include "sim/checks/raft_invariants.h"
+#include "sim/checks/revision_watch.h"
+#include "sim/checks/timeline.h"
+#include "sim/checks/tolerance_meter.h"
+#include "sim/checks/write_set.h"
+
+namespace raftsim::world {
+
+class Replica;
+class World;
+
+// Feeds the checkers and the timeline from the world, and answers for the metrics. No member reads it.
+class Monitor {
+ public:
+  Monitor(World& world, bool keeps_timeline);
+
+  void record(checks::Occurrence what);
+  checks::Timeline& timeline() { return timeline_; }
+  checks::RaftInvariants& invariants() { return invariants_; }
+
+  void on_term(raft::Term term) { max_term_ = std::max(max_term_, term); }
+  void on_elected(const Replica& leader, std::optional<checks::RaftInvariant> breach);
+  void on_breach(checks::RaftInvariant invariant);
+  void on_change_requested(Slot subject, checks::Actor actor) { last_requesters_[subject.value] = actor; }
+  void on_membership_applied(const Replica& replica, const raft::EntryRun& entry, const etcd::MemberCommand& command);
+  void on_acknowledged(const etcd::WriteRun& writes, etcd::Revision revision, Instant asked_at);
+  void on_read(etcd::Revision revision, Instant asked_at);
+  void bridge_acknowledgements_to(Instant time) { outages_.bridge_to(time); }
+  // Returns whether writes are still being acknowledged.
+  bool watch_for_outage();
+  void review();
+
+  // From the first election on. The cluster's own start is not part of any incident.
+  bool has_begun() const { return elections_ > 0; }
+  bool is_writable() const;
+  Duration longest_normal_gap() const { return outages_.longest_normal_gap(); }
+  std::uint64_t writes_lost();
+  // Any metric but `operator_steps`, which the world knows nothing of.
+  scenario::Value read(scenario::Quantity metric);
+
+ private:
+  void note_violation(scenario::Quantity violation, bool& seen);
+  void note_outage();
+  void look_for_split_brain(etcd::Origin accepted_by);
+  void look_for_divergence();
+  scenario::Value read_outages(scenario::Quantity metric) const;
+
+  World& world_;
+  checks::WriteSet acknowledged_;
+  checks::RevisionWatch revisions_;
+  checks::OutageMeter outages_;
+  std::uint64_t writes_acked_ = 0;
+  etcd::Origin last_accepted_by_;
+  bool has_workload_;
+  bool outage_is_noted_ = false;
+  bool split_brain_ = false;
+  bool diverged_ = false;
+  bool revision_rollback_ = false;
+
+  checks::Timeline timeline_;
+  checks::RaftInvariants invariants_;
+  checks::ToleranceMeter tolerance_;
+  std::vector<etcd::Origin> accepting_origins_;  // By slot: its last leadership that acknowledged a write.
+  std::vector<checks::Actor> last_requesters_;
+  std::set<std::tuple<MemberId, raft::EntryId, etcd::Operation>> changes_seen_;
+  std::set<checks::RaftInvariant> breaches_;
+  raft::Term max_term_;
+  std::uint64_t elections_ = 0;
+  std::uint64_t removals_ = 0;
+};
+
+}  // namespace raftsim::world

@@ -1,0 +1,111 @@
+#include "sim/world/network.h"
+
+#include "sim/world/routing.h"
+#include "sim/world/world.h"
+
+namespace raftsim::world {
+
+// From 3.5 etcd sets no read timeout, which leaves TCP's keep-alive: ten probes 30 s apart.
+Duration stream_patience(const etcd::Rules& rules) { return rules.streams_time_out ? 5s : 300s; }
+
+Network::Network(World& world)
+    : world_(world), slots_(world.slot_count()), stall_alarm_(world.agenda(), [this] { end_stalls(); }) {
+  const std::vector<scenario::LinkQuality> routed = route_links(world.scenario().network, world.scenario().cluster);
+  links_.reserve(routed.size());
+  states_.reserve(routed.size());
+  for (std::size_t link = 0; link < routed.size(); ++link) {
+    // Not keyed by position, which would change with the number of members.
+    const std::uint64_t subject = link / slots_ * kMaxSlots + link % slots_;
+    links_.emplace_back(world.dice().about(Purpose::kLinkDelay, subject),
+                        world.dice().about(Purpose::kPacketLoss, subject));
+    links_.back().set_quality(routed[link]);
+    states_.push_back({routed[link]});
+  }
+}
+
+void Network::add(LinkFault fault) {
+  faults_.push_back(std::move(fault));
+  apply_faults();
+}
+
+void Network::remove(FaultId id) {
+  std::erase_if(faults_, [&](const LinkFault& fault) { return fault.id == id; });
+  apply_faults();
+}
+
+bool Network::heal(Slot member) {
+  std::size_t mended = 0;
+  for (LinkFault& fault : faults_) {
+    mended +=
+        std::erase_if(fault.links, [&](const auto& link) { return link.first == member || link.second == member; });
+  }
+  std::erase_if(faults_, [](const LinkFault& fault) { return fault.links.empty(); });
+  if (mended > 0) apply_faults();
+  return mended > 0;
+}
+
+void Network::apply_faults() {
+  std::vector<scenario::LinkQuality> qualities(states_.size());
+  std::ranges::transform(states_, qualities.begin(), &State::healthy);
+  std::vector<bool> is_cut(states_.size());
+  for (const LinkFault& fault : faults_) {
+    for (const auto& [from, to] : fault.links) {
+      scenario::LinkQuality& quality = qualities[position(from, to)];
+      quality.one_way += fault.delay;
+      quality.loss.per_million = std::max(quality.loss.per_million, fault.loss.per_million);
+      if (fault.cuts || quality.loss.per_million == Probability::kCertain) is_cut[position(from, to)] = true;
+    }
+  }
+  for (std::size_t link = 0; link < states_.size(); ++link) {
+    State& state = states_[link];
+    links_[link].set_quality(qualities[link]);
+    if (is_cut[link]) {
+      state.cut_since = std::min(state.cut_since, world_.now());
+    } else if (state.cut_since != kNever) {
+      const Instant since = std::exchange(state.cut_since, kNever);
+      state.stalled_until = end_of_stall(slot_at(link / slots_), slot_at(link % slots_), since);
+    }
+  }
+  world_.disturb();
+  end_stalls();
+}
+
+// A stream that outlived the cut moves again only at its next retransmission. One that timed out
+// comes back with the next try to connect.
+Instant Network::end_of_stall(Slot from, Slot to, Instant cut_since) const {
+  constexpr Duration kLongestRetransmission = 120s;
+  constexpr Duration kConnectRetry = 1s;
+  const Replica* sender = world_.replica(from);
+  const Replica* receiver = world_.replica(to);
+  if (sender == nullptr || receiver == nullptr || cut_since == world_.now()) return kStartOfRun;
+  const Instant opened = std::max(sender->started_at(), receiver->started_at());
+  const Instant closed = opened > cut_since ? opened : cut_since + stream_patience(receiver->settings().rules);
+  Instant retransmission = cut_since;
+  for (Duration timeout = kFirstRetransmission; retransmission < std::min(world_.now(), closed);
+       timeout = std::min(2 * timeout, kLongestRetransmission)) {
+    retransmission += timeout;
+  }
+  return retransmission < closed ? retransmission : next_on_grid(closed, kConnectRetry, world_.now());
+}
+
+void Network::end_stalls() {
+  Instant next = kNever;
+  for (State& state : states_) {
+    if (state.stalled_until <= world_.now()) {
+      state.stalled_until = kStartOfRun;
+    } else {
+      next = std::min(next, state.stalled_until);
+    }
+  }
+  stall_alarm_.set(next);
+  world_.rewire();
+}
+
+void Network::forget_stalls(Slot member) {
+  for (std::size_t other = 0; other < slots_; ++other) {
+    states_[position(member, slot_at(other))].stalled_until = kStartOfRun;
+    states_[position(slot_at(other), member)].stalled_until = kStartOfRun;
+  }
+}
+
+}  // namespace raftsim::world

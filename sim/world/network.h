@@ -1,0 +1,69 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "sim/engine/agenda.h"
+#include "sim/world/link.h"
+
+namespace raftsim::world {
+
+class World;
+
+using FaultId = Id<struct FaultIdTag>;
+
+struct LinkFault {
+  FaultId id;
+  std::vector<std::pair<Slot, Slot>> links;  // From, to.
+  bool cuts = false;
+  Probability loss;
+  Duration delay{};
+};
+
+// The directed links between members, and the faults on them. Clients stand outside it.
+class Network {
+ public:
+  explicit Network(World& world);
+
+  Link& link(Slot from, Slot to) { return links_[position(from, to)]; }
+  Duration round_trip(Slot from, Slot to) { return link(from, to).typical_delay() + link(to, from).typical_delay(); }
+  // For a new connection. One that is already open may stay stalled for longer.
+  bool connects(Slot from, Slot to) const {
+    return states_[position(from, to)].cut_since == kNever && states_[position(to, from)].cut_since == kNever;
+  }
+  bool carries(Slot from, Slot to) const {
+    const State& state = states_[position(from, to)];
+    return state.cut_since == kNever && state.stalled_until == kStartOfRun;
+  }
+
+  void add(LinkFault fault);
+  void remove(FaultId id);
+  // Mends every link of one member. False if none was faulty.
+  bool heal(Slot member);
+  // A new process opens new connections.
+  void forget_stalls(Slot member);
+
+ private:
+  struct State {
+    scenario::LinkQuality healthy;
+    Instant cut_since = kNever;
+    Instant stalled_until = kStartOfRun;
+  };
+
+  std::size_t position(Slot from, Slot to) const { return from.value * slots_ + to.value; }
+  void apply_faults();
+  Instant end_of_stall(Slot from, Slot to, Instant cut_since) const;
+  void end_stalls();
+
+  World& world_;
+  std::size_t slots_;
+  std::vector<Link> links_;
+  std::vector<State> states_;
+  std::vector<LinkFault> faults_;
+  engine::Alarm stall_alarm_;
+};
+
+// How long a silent stream is kept before it is closed and dialled again.
+Duration stream_patience(const etcd::Rules& rules);
+
+}  // namespace raftsim::world

@@ -1,0 +1,71 @@
+#include "sim/world/status.h"
+
+#include <tuple>
+
+#include "sim/world/world.h"
+
+namespace raftsim::world {
+
+Replica* Status::leader() const {
+  const auto rank = [&](const Replica& leader) {
+    return std::tuple{has_quorum(leader), leader.history().ordinal(), leader.raft().term()};
+  };
+  Replica* best = nullptr;
+  for (Replica* replica : world_.running()) {
+    if (!replica->raft().is_leader() || replica->is_paused()) continue;
+    if (best == nullptr || rank(*replica) > rank(*best)) best = replica;
+  }
+  return best;
+}
+
+bool Status::follows(const Replica& replica, const Replica& leader) const {
+  if (replica.is_paused() || leader.is_paused()) return false;
+  return &replica == &leader ||
+         (replica.raft().leader() == leader.id() && replica.raft().term() == leader.raft().term() &&
+          replica.peers().is_open_to(leader.id()) && leader.peers().is_open_to(replica.id()));
+}
+
+bool Status::has_quorum(const Replica& leader) const {
+  return leader.raft().is_leader() && leader.raft().configuration().has_quorum([&](MemberId voter) {
+    const Peer* peer = leader.peers().find(voter);
+    const Replica* replica = peer != nullptr ? world_.replica(peer->slot) : &leader;
+    return replica != nullptr && replica->id() == voter && follows(*replica, leader);
+  });
+}
+
+const Replica* Status::working_leader_of(const Replica& replica) const {
+  const Peer* peer = replica.peers().find(replica.raft().leader());
+  const Replica* leader = peer != nullptr ? world_.replica(peer->slot) : &replica;
+  return leader != nullptr && follows(replica, *leader) && has_quorum(*leader) ? leader : nullptr;
+}
+
+std::size_t Status::voters_in_touch_with(const Replica& hub) const {
+  return static_cast<std::size_t>(std::ranges::count_if(membership_.members(), [&](const etcd::Member& member) {
+    const Replica* replica = world_.replica(member.slot);
+    if (member.is_learner || replica == nullptr || replica->id() != member.id || replica->is_paused()) return false;
+    return replica == &hub || (hub.peers().is_open_to(member.id) && replica->peers().is_open_to(hub.id()));
+  }));
+}
+
+void Status::review() {
+  const auto rank = [](const Replica* replica) {
+    return std::tuple{replica->has_published(), replica->history().ordinal(), replica->raft().applied()};
+  };
+  if (!world_.running().empty()) {
+    const Replica* newest = std::ranges::max(world_.running(), {}, rank);
+    if (newest->server().membership().voter_count() > 0) {
+      membership_ = newest->server().membership();
+      cluster_ = newest->server().cluster();
+    }
+  }
+  const std::size_t voters = membership_.voter_count();
+  std::size_t in_touch = 0;
+  for (const Replica* hub : world_.running()) {
+    const etcd::Member* member = membership_.find(hub->id());
+    if (in_touch == voters || member == nullptr || member->is_learner || hub->server().cluster() != cluster_) continue;
+    in_touch = std::max(in_touch, voters_in_touch_with(*hub));
+  }
+  fault_tolerance_ = static_cast<int>(in_touch) - static_cast<int>(raft::majority_of(voters));
+}
+
+}  // namespace raftsim::world

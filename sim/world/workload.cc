@@ -1,0 +1,55 @@
+#include "sim/world/workload.h"
+
+#include "sim/world/world.h"
+
+namespace raftsim::world {
+
+Workload::Workload(World& world)
+    : world_(world),
+      interval_(world.scenario().workload.write_interval.value_or(Duration{})),
+      first_due_(kStartOfRun + world.dice().about(Purpose::kWritePhase, 0).roll(0).between({}, interval_)) {}
+
+void Workload::on_timer() {
+  const Instant now = world_.now();
+  if (timer_at_ != now) return;
+  const bool is_acknowledged = world_.monitor().watch_for_outage();
+  if (endpoints_.empty() && !is_acknowledged) {
+    timer_at_ = kNever;  // Until some member could take a write.
+    return;
+  }
+  const auto write = static_cast<std::size_t>(next_write_++);
+  timer_at_ = now + interval_;
+  world_.set_timer(timer_at_, {}, Timer::kWrite);
+  if (endpoints_.empty()) return;
+  const Slot endpoint = endpoints_[endpoints_.size() == 1 ? 0 : write % endpoints_.size()];
+  world_.replica(endpoint)->propose(etcd::write_content({}), 1, Ticket::for_workload(endpoint, now));
+}
+
+void Workload::review_endpoints() {
+  if (interval_ == Duration{}) return;
+  const bool via_leader = world_.scenario().workload.via_leader;
+  const Replica* leader = via_leader ? world_.status().leader() : nullptr;
+  endpoints_.clear();
+  for (const Replica* replica : world_.running()) {
+    const bool takes_writes = replica->is_serving() && replica->raft().leader() && !replica->server().is_learner();
+    if (takes_writes && (!via_leader || replica == leader)) endpoints_.push_back(replica->slot());
+  }
+  if (timer_at_ == kNever && !endpoints_.empty()) wake_at(world_.now());
+}
+
+void Workload::wake_at(Instant earliest) {
+  next_write_ = std::max(next_write_, (next_on_grid(first_due_, interval_, earliest) - first_due_) / interval_);
+  timer_at_ = due(next_write_);
+  world_.set_timer(timer_at_, {}, Timer::kWrite);
+}
+
+void Workload::skip_until(Instant time, Replica& leader) {
+  if (timer_at_ >= time) return;
+  const std::int64_t first_skipped = next_write_;
+  wake_at(time);
+  world_.monitor().bridge_acknowledgements_to(due(next_write_ - 1));
+  leader.propose(etcd::write_content({}), static_cast<std::uint64_t>(next_write_ - first_skipped),
+                 Ticket::for_workload(leader.slot(), world_.now()));
+}
+
+}  // namespace raftsim::world

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/base/ids.h"
+#include "model/base/time.h"
+
+namespace raftsim::world {
+
+class Replica;
+class World;
+
+// The writing client. It sends one write every interval, whatever became of the last, and takes
+// turns over the members that serve and know a leader.
+class Workload {
+ public:
+  explicit Workload(World& world);
+
+  void on_timer();
+  void review_endpoints();
+  // Sends all the writes due before `time` as one run, through the leader.
+  void skip_until(Instant time, Replica& leader);
+
+ private:
+  Instant due(std::int64_t write) const { return first_due_ + write * interval_; }
+  void wake_at(Instant earliest);
+
+  World& world_;
+  Duration interval_;
+  Instant first_due_;
+  std::int64_t next_write_ = 0;
+  Instant timer_at_ = kNever;
+  std::vector<Slot> endpoints_;
+};
+
+}  // namespace raftsim::world

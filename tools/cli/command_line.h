@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/cli/options.h"
+
+namespace raftsim::cli {
+
+// The whole program. `arguments` do not include its own name.
+ExitCode execute(std::vector<std::string> arguments, const Console& console);
+
+}  // namespace raftsim::cli

@@ -1,0 +1,17 @@
+# Compiles the files of scenarios/ into the program. Sets `bundled_source`.
+function(raftsim_bundle folder entries_variable)
+  file(GLOB paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder}/*.yaml)
+  set(entries "")
+  foreach(path IN LISTS paths)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path})
+    get_filename_component(name ${path} NAME_WLE)
+    file(READ ${PROJECT_SOURCE_DIR}/${path} text)
+    string(APPEND entries "      {\"${name}\", \"${path}\", R\"bundled(${text})bundled\"},\n")
+  endforeach()
+  set(${entries_variable} "${entries}" PARENT_SCOPE)
+endfunction()
+
+raftsim_bundle(scenarios scenario_entries)
+raftsim_bundle(scenarios/policies policy_entries)
+set(bundled_source ${PROJECT_BINARY_DIR}/generated/bundled.cc)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/bundled.cc.in ${bundled_source} @ONLY)

@@ -142,8 +142,9 @@ void Monitor::review() {
   look_for_divergence();
   const int tolerance = world_.status().fault_tolerance();
   if (tolerance == tolerance_.current()) return;
+  // How far a lost quorum is missed changes with every restart of a survivor, and tells nothing.
+  if (tolerance >= 0 || tolerance_.current() >= 0) record({.kind = Kind::kToleranceChanged, .number = tolerance});
   tolerance_.update(tolerance, world_.now());
-  record({.kind = Kind::kToleranceChanged, .number = tolerance});
 }
 
 bool Monitor::is_writable() const {

@@ -18,6 +18,16 @@ if(RAFTSIM_SANITIZE)
   target_link_options(raftsim_settings INTERFACE -fsanitize=address,undefined)
 endif()
 
+# Parsing these is most of the cost of compiling a file.
+set(common_source ${PROJECT_BINARY_DIR}/generated/common_headers.cc)
+file(CONFIGURE OUTPUT ${common_source} CONTENT "")
+add_library(raftsim_common_headers OBJECT ${common_source})
+target_link_libraries(raftsim_common_headers PRIVATE raftsim_settings fmt::fmt)
+target_precompile_headers(raftsim_common_headers PRIVATE
+  <algorithm> <bitset> <chrono> <deque> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
+  <variant> <vector> <absl/container/btree_map.h> <absl/container/inlined_vector.h> <absl/status/status.h>
+  <absl/strings/str_split.h> <absl/time/time.h> <fmt/format.h>)
+
 # One folder, one library: raftsim_module(model/raft USES ...) makes raftsim::model_raft.
 function(raftsim_module folder)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;SOURCES")
@@ -27,6 +37,7 @@ function(raftsim_module folder)
   add_library(raftsim_${name} STATIC ${sources} ${module_SOURCES})
   add_library(raftsim::${name} ALIAS raftsim_${name})
   target_link_libraries(raftsim_${name} PUBLIC raftsim_settings ${module_USES})
+  target_precompile_headers(raftsim_${name} REUSE_FROM raftsim_common_headers)
 endfunction()
 
 # Compiles one .proto file into raftsim::schema_<its name>. Generated code is not held to our warnings.

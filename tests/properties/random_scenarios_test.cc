@@ -1,0 +1,57 @@
+#include <catch2/catch.hpp>
+#include <cstdlib>
+
+#include "tests/support/random_scenario.h"
+#include "tests/support/simulate.h"
+
+namespace raftsim::testing {
+namespace {
+
+using scenario::Quantity;
+
+// RAFTSIM_CASES raises the number for a longer search.
+std::uint64_t case_count(std::uint64_t usual) {
+  const char* const wanted = std::getenv("RAFTSIM_CASES");
+  return wanted != nullptr ? std::stoull(wanted) : usual;
+}
+
+class LogDigest final : public world::LogSink {
+ public:
+  void write(Slot member, std::string_view lines) override { by_member[member] = Digest{}.add(by_member[member]).add_text(lines).value(); }
+
+  std::map<Slot, std::uint64_t> by_member;
+};
+
+TEST_CASE("skipping quiet time changes nothing that a user can see") {
+  Duration skipped{};
+  Duration simulated{};
+  for (std::uint64_t seed = 1; seed <= case_count(150); ++seed) {
+    const std::string text = random_scenario(seed, seed % 3 == 0 ? Mayhem::kRecoverable : Mayhem::kAnything);
+    CAPTURE(seed, text);
+    const scenario::Scenario scenario = load_text(text);
+    LogDigest fast_logs;
+    LogDigest slow_logs;
+    const bool compares_logs = seed % 5 == 0;
+    const study::RunResult fast = study::run(scenario, {.seed = seed, .logs = compares_logs ? &fast_logs : nullptr});
+    const study::RunResult slow = study::run(scenario, {.seed = seed, .skips_quiet_time = false, .logs = compares_logs ? &slow_logs : nullptr});
+    CHECK(fast.digest == slow.digest);
+    CHECK(fast_logs.by_member == slow_logs.by_member);
+    REQUIRE(slow.skipped == Duration{});
+    skipped += fast.skipped;
+    simulated += fast.ended_at - kStartOfRun;
+  }
+  CHECK(skipped > simulated / 5);  // Otherwise the comparison proves little.
+}
+
+TEST_CASE("faults that destroy no data cause no safety violation, and the cluster recovers") {
+  for (std::uint64_t seed = 1; seed <= case_count(300); ++seed) {
+    const std::string text = random_scenario(seed, Mayhem::kRecoverable);
+    CAPTURE(seed, text);
+    const study::RunResult result = study::run(load_text(text), {.seed = seed});
+    for (const Quantity violation : scenario::kSafetyViolations) CHECK(metric(result, violation) == 0);
+    CHECK(metric(result, Quantity::kWritable) == 1);
+  }
+}
+
+}  // namespace
+}  // namespace raftsim::testing

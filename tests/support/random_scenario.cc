@@ -1,0 +1,83 @@
+#include "tests/support/random_scenario.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "model/base/dice.h"
+
+namespace raftsim::testing {
+namespace {
+
+class Generator {
+ public:
+  Generator(std::uint64_t seed, Mayhem mayhem) : dice_(seed), mayhem_(mayhem) {}
+
+  std::string scenario() {
+    platform_ = mayhem_ == Mayhem::kAnything ? pick({"process", "systemd", "kubeadm", "bitnami"}) : pick({"process", "systemd"});
+    members_ = std::stoul(pick({"1", "2", "3", "3", "3", "4", "5", "5"}));
+    std::string text = "cluster:\n  platform: " + platform_ + "\n";
+    text += fmt::format("  members: {}\n", members_);
+    text += "  etcd: " + pick({"3.4.3", "3.4.30", "3.5.4", "3.5.30", "3.6.5", "3.7.1"}) + "\n";
+    text += "  flags: " + pick({"{}", "{}", "{snapshot-count: 20}", "{pre-vote: false}", "{heartbeat-interval: 50, election-timeout: 250}",
+                                "{heartbeat-interval: 500, election-timeout: 5000}"}) + "\n";
+    if (platform_ == "bitnami") text += "  helm: {values: " + pick({"{}", "{removeMemberOnContainerTermination: false}", "{initialClusterState: existing}", "{persistence.enabled: false}"}) + "}\n";
+    text += "network: " + pick({"{}", "{}", "{rtt: 0}", "{rtt: 2ms, jitter: 1ms}", "{rtt: 40ms, jitter: 10ms}", "{rtt: 120ms}"}) + "\n";
+    text += "disk: {fsync: " + pick({"0", "2ms", "2ms", "20ms"}) + "}\n";
+    text += "workload: {writes_per_second: " + pick({"0", "0.3", "10", "10", "77", "400"});
+    text += ", via: " + pick({"any", "any", "leader"}) + "}\n";
+    text += "backups: {every: 47s}\nevents:\n  - {at: 8s, snapshot_save: early, on_failure: continue}\n";
+    for (std::uint64_t left = 2 + below(7); left > 0; --left) text += event();
+    return text + (mayhem_ == Mayhem::kAnything ? "  - {wait: 40s}\n" : recovery());
+  }
+
+ private:
+  std::uint64_t below(std::uint64_t bound) { return dice_.roll(draws_++).below(bound); }
+  std::string pick(const std::vector<std::string>& choices) { return choices[below(choices.size())]; }
+  std::string member() { return fmt::format("etcd-{}", below(members_)); }
+
+  std::string span() {
+    const std::uint64_t longest = std::stoul(pick({"30", "1500", "9000", "40000"}));
+    return fmt::format("{}ms", 1 + below(longest));
+  }
+
+  std::string event() {
+    std::vector<std::string> actions = {"kill: {0}", "kill: {0}, for: {2}", "stop: {0}, for: {2}", "restart: {0}", "start: {1}",
+                                        "pause: {0}, for: {2}", "power_off: {0}, for: {2}", "isolate: {0}", "isolate: {0}, for: {2}",
+                                        "cut: [{0}, {1}], for: {2}", "cut: [{0}, {1}], one_way: true", "heal: all",
+                                        "partition: [[{0}, {1}], [all]], for: {2}", "degrade: {0}, loss: 20%, for: {2}",
+                                        "degrade: {0}, delay: 30ms", "stall_disk: {0}, for: {2}", "slow_disk: {0}, fsync: 300ms, for: {2}",
+                                        "move_leader: {1}", "put: 30", "get: linearizable, via: {1}", "kill: all, for: {2}"};
+    const auto also = [&](const std::vector<std::string>& more) { actions.insert(actions.end(), more.begin(), more.end()); };
+    if (members_ > 2) also({"steps: [{{member_remove: {1}}}, {{stop: {1}, on_failure: continue}}, {{wipe: {1}}}, {{member_add: {1}, learner: true, retry: 3}}, "
+                            "{{start: {1}}}, {{member_promote: {1}, retry: 3}}]"});
+    if (mayhem_ == Mayhem::kAnything) {
+      also({"wipe: {1}", "member_remove: {0}", "member_add: {1}", "recycle: {0}", "preempt: {0}", "power_off: {0}", "pause: {0}",
+            "restart: {1}, flags: {{force-new-cluster: true}}", "steps: [{{kill: {1}}}, {{wipe: {1}}}, {{start: {1}, flags: {{initial-cluster-state: existing}}}}]",
+            "steps: [{{stop: {1}}}, {{wipe: {1}}}, {{snapshot_restore: early, into: {1}}}, {{start: {1}}}]", "replace_node: {1}"});
+      if (platform_ == "bitnami") also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all)", "rollout: all"});
+      if (platform_ == "kubeadm") also({"kubeadm_reset: {1}", "steps: [{{kubeadm_reset: {1}}}, {{kubeadm_join: {1}}}]"});
+    }
+    const std::string action = pick(actions);
+    const std::string named = member();
+    const std::string target = pick({"leader", "follower", "random", member()});
+    const std::string length = span();
+    return fmt::format("  - {{after: {}, {}, on_failure: continue}}\n", span(), fmt::format(fmt::runtime(action), target, named, length));
+  }
+
+  static std::string recovery() {
+    return "  - {after: 5s, heal: all}\n  - {start: all, on_failure: continue}\n  - {after: 150s, start: all, on_failure: continue}\n  - {wait: 30s}\n";
+  }
+
+  Dice dice_;
+  Mayhem mayhem_;
+  std::uint64_t draws_ = 0;
+  std::string platform_;
+  std::uint64_t members_ = 0;
+};
+
+}  // namespace
+
+std::string random_scenario(std::uint64_t seed, Mayhem mayhem) { return Generator(seed, mayhem).scenario(); }
+
+}  // namespace raftsim::testing

@@ -26,7 +26,8 @@ raft::MemberSet ids_on_record(const raft::DurableState& durable, const Rules& ru
 
 }  // namespace
 
-std::uint64_t force_new_cluster(DataDir& data, Slot own_slot, const Rules& rules, HistoryId new_history) {
+std::uint64_t force_new_cluster(DataDir& data, Slot own_slot, const Settings& settings, HistoryId new_history) {
+  const Rules& rules = settings.rules;
   raft::Log& log = data.raft.log;
   raft::HardState& state = data.raft.hard_state;
   if (rules.forced_restart_honours_applied_index) {
@@ -44,6 +45,8 @@ std::uint64_t force_new_cluster(DataDir& data, Slot own_slot, const Rules& rules
   for (const MemberId id : ids) {
     if (id != data.member) commit({Operation::kRemove, id});
   }
+  const RevisionBump bump = settings.force_new_cluster_bump;
+  data.store.bump_revision(bump.is_percent_of_index ? log.last_index().value * bump.amount / 100 : bump.amount);
   data.history = new_history;
   return discarded;
 }

@@ -17,7 +17,8 @@ Flags Flags::overridden_by(const Flags& newer) const {
   take(&Flags::heartbeat_interval, &Flags::election_timeout, &Flags::pre_vote, &Flags::strict_reconfig_check,
        &Flags::initial_election_tick_advance, &Flags::force_new_cluster, &Flags::snapshot_count,
        &Flags::snapshot_catchup_entries, &Flags::experimental_snapshot_catchup_entries, &Flags::max_learners,
-       &Flags::initial_cluster_state, &Flags::initial_cluster_token, &Flags::initial_cluster, &Flags::logger);
+       &Flags::initial_cluster_state, &Flags::initial_cluster_token, &Flags::initial_cluster, &Flags::logger,
+       &Flags::force_new_cluster_bump);
   return merged;
 }
 
@@ -37,7 +38,8 @@ Settings::Settings(Version release, const Flags& flags)
       initial_cluster_state(flags.initial_cluster_state.value_or(ClusterState::kNew)),
       initial_cluster_token(flags.initial_cluster_token.value_or(std::string(kDefaultToken))),
       initial_cluster(flags.initial_cluster.value_or(std::vector<Slot>{})),
-      logger(flags.logger.value_or(rules.zap_by_default ? Logger::kZap : Logger::kCapnslog)) {}
+      logger(flags.logger.value_or(rules.zap_by_default ? Logger::kZap : Logger::kCapnslog)),
+      force_new_cluster_bump(flags.force_new_cluster_bump.value_or(RevisionBump{})) {}
 
 std::optional<std::string> refusal_of(Version release, const Flags& flags) {
   const Rules rules = rules_for(release);

@@ -15,6 +15,14 @@ inline constexpr std::string_view kDefaultToken = "etcd-cluster";
 enum class ClusterState : std::uint8_t { kNew, kExisting };
 enum class Logger : std::uint8_t { kZap, kCapnslog };
 
+// OpenShift's etcd can move the revision forward at a forced restart.
+struct RevisionBump {
+  std::uint64_t amount = 0;
+  bool is_percent_of_index = false;
+
+  friend bool operator==(RevisionBump, RevisionBump) = default;
+};
+
 // The command-line flags that bear on the model. One that is empty is left as it was.
 struct Flags {
   std::optional<Duration> heartbeat_interval;
@@ -31,6 +39,7 @@ struct Flags {
   std::optional<std::string> initial_cluster_token;
   std::optional<std::vector<Slot>> initial_cluster;
   std::optional<Logger> logger;
+  std::optional<RevisionBump> force_new_cluster_bump;
 
   Flags overridden_by(const Flags& newer) const;
   friend bool operator==(const Flags&, const Flags&) = default;
@@ -58,6 +67,7 @@ struct Settings {
   std::string initial_cluster_token;
   std::vector<Slot> initial_cluster;
   Logger logger;
+  RevisionBump force_new_cluster_bump;
 };
 
 // The text with which this release refuses to start on these flags, if it does.

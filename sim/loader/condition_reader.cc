@@ -234,8 +234,7 @@ class Parser {
     if (!take_symbol("(")) fail(fmt::format("'{0}' is about a member; write {0}(NAME)", word));
     const std::string_view member = take_word();
     result.reading.members = {names_.selector_for(member, here())};
-    const scenario::Selector::Kind kind = result.reading.members[0].kind;
-    if (kind == scenario::Selector::Kind::kRandom || kind == scenario::Selector::Kind::kFollower) {
+    if (result.reading.members[0].draws_one()) {
       fail(fmt::format("'{}' is drawn anew each time; pick one with `select` and `as`, and use that name", member));
     }
     if (info->quantity == Quantity::kLogged) {

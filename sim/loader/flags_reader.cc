@@ -32,8 +32,8 @@ constexpr auto kCounts = std::to_array<Flag<std::uint64_t>>({
     {"experimental-snapshot-catchup-entries", &Flags::experimental_snapshot_catchup_entries},
     {"max-learners", &Flags::max_learners},
 });
-constexpr auto kOtherModelled =
-    std::to_array<std::string_view>({"initial-cluster-state", "initial-cluster-token", "initial-cluster", "logger"});
+constexpr auto kOtherModelled = std::to_array<std::string_view>(
+    {"initial-cluster-state", "initial-cluster-token", "initial-cluster", "logger", "force-new-cluster-bump-amount"});
 
 // Real flags, or their beginnings, that change nothing in the model.
 constexpr auto kUnmodelled = std::to_array<std::string_view>({"name",
@@ -149,6 +149,11 @@ bool read_flag(const Reading& reading, std::string_view name, const input::Node&
     flags.logger = static_cast<etcd::Logger>(read_choice(value, flag, {"zap", "capnslog"}));
   } else if (flag == "initial-cluster-token") {
     flags.initial_cluster_token = value.text;
+  } else if (flag == "force-new-cluster-bump-amount") {
+    const bool is_percent = value.text.ends_with('%');
+    const std::string digits = value.text.substr(0, value.text.size() - (is_percent ? 1 : 0));
+    const std::int64_t amount = input::read_integer(digits, value.place, 0, is_percent ? 1000 : 1'000'000'000'000);
+    flags.force_new_cluster_bump = {static_cast<std::uint64_t>(amount), is_percent};
   } else if (flag == "initial-cluster") {
     flags.initial_cluster = read_initial_cluster(reading, value);
   } else {

@@ -25,7 +25,10 @@ constexpr auto kKeywords = std::to_array<Keyword>({{"all", Kind::kAll},
                                                    {"followers", Kind::kFollowers},
                                                    {"learners", Kind::kLearners},
                                                    {"random", Kind::kRandom},
+                                                   {"first", Kind::kFirst},
+                                                   {"survivor", Kind::kSurvivor},
                                                    {"survivors", Kind::kSurvivors},
+                                                   {"offline", Kind::kOffline},
                                                    {"unreachable", Kind::kUnreachable},
                                                    {"most_up_to_date", Kind::kMostUpToDate}});
 

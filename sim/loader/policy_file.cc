@@ -52,19 +52,53 @@ void substitute(Node& node, const Node& parameters, std::size_t& budget) {
   }
 }
 
-Node instantiate(const Source& policy, const Node* arguments) {
+// What one policy may still take in, across all the files that it uses.
+struct Budget {
+  std::size_t bytes = input::kMaxDocumentBytes;
+  int files = 64;
+};
+
+Node instantiate(const Source& policy, const Node* arguments, Budget& budget);
+
+Node open_used(const Node& use, const Node* arguments, const std::filesystem::path& folder, Budget& budget) {
+  if (budget.files-- == 0) throw input::InputError(use.place, "too many policies use each other; does one use itself?");
+  const Source used = open_source(use.text, folder, bundled_policies(), "policy", use.place);
+  if (!used.is_policy()) {
+    throw input::InputError(use.place, "this is not a policy file: it has no 'steps' or 'set' at its top");
+  }
+  return instantiate(used, arguments, budget);
+}
+
+// A step that uses another policy becomes a group of that policy's steps. Its trigger plays no part.
+void inline_used_steps(Node& node, const std::filesystem::path& folder, Budget& budget) {
+  for (const char* key : {"steps", "on_failure"}) {
+    Node* list = node.find(key);
+    if (list == nullptr) continue;
+    for (Node& step : list->kind == Node::Kind::kList ? std::span(list->children) : std::span(list, 1)) {
+      inline_used_steps(step, folder, budget);
+      Node* use = step.find("use");
+      if (use == nullptr) continue;
+      const Node used = open_used(*use, step.find("with"), folder, budget);
+      if (used.find("steps") == nullptr) throw input::InputError(use->place, "this policy has no steps to use");
+      *use = *used.find("steps");
+      std::erase_if(step.children, [](const Node& child) { return input::same_word(child.key, "with"); });
+    }
+  }
+}
+
+Node instantiate(const Source& policy, const Node* arguments, Budget& budget) {
   Node body = policy.root;
   Node parameters{.kind = Node::Kind::kMap};
   if (const Node* declared = body.find("parameters")) parameters.children = declared->children;
   if (const Node* nested = body.find("use"))
-    throw input::InputError(nested->key_place, "a policy file cannot use another");
+    throw input::InputError(nested->key_place, "in a policy file, put 'use' in a step");
   for (const Node& argument : arguments != nullptr ? arguments->children : std::vector<Node>{}) {
     parameter_named(parameters, argument.key, argument.key_place);
     replace_value(*parameters.find(argument.key), argument);
   }
   std::erase_if(body.children, [](const Node& child) { return input::same_word(child.key, "parameters"); });
-  std::size_t budget = input::kMaxDocumentBytes;
-  substitute(body, parameters, budget);
+  substitute(body, parameters, budget.bytes);
+  inline_used_steps(body, policy.folder, budget);
   if (body.find("name") == nullptr) {
     input::set_path(body, "name", {Node::Kind::kScalar, policy.default_name, {}, body.place}, body.place);
   }
@@ -77,20 +111,21 @@ std::vector<Node> items_of(const Node& node) {
 
 }  // namespace
 
-Node with_default_parameters(const Source& policy) { return instantiate(policy, nullptr); }
+Node with_default_parameters(const Source& policy) {
+  Budget budget;
+  return instantiate(policy, nullptr, budget);
+}
 
-Node resolve_policy(const Node& entry, const std::filesystem::path& folder) {
+Node resolve_policy(Node entry, const std::filesystem::path& folder) {
+  Budget budget;
+  inline_used_steps(entry, folder, budget);
   const Node* use = entry.kind == Node::Kind::kScalar ? &entry : entry.find("use");
   const Node* arguments = entry.find("with");
   if (use == nullptr) {
-    if (arguments != nullptr)
-      throw input::InputError(arguments->key_place, "'with' passes parameters to a policy that 'use' names");
-    return entry;
+    if (arguments == nullptr) return entry;
+    throw input::InputError(arguments->key_place, "'with' passes parameters to a policy that 'use' names");
   }
-  const Source used = open_source(use->text, folder, bundled_policies(), "policy", use->place);
-  if (!used.is_policy())
-    throw input::InputError(use->place, "this is not a policy file: it has no 'steps' or 'set' at its top");
-  Node policy = instantiate(used, arguments);
+  Node policy = open_used(*use, arguments, folder, budget);
   policy.place = entry.place;
 
   for (const Node& own : entry.children) {

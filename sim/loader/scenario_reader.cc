@@ -102,6 +102,13 @@ void read_policy(const Reading& reading, const schema::Policy& written, Names& n
   read_tolerated(reading, written.tolerate());
 }
 
+std::uint64_t fingerprint_of(const input::Node& node) {
+  Digest digest;
+  digest.add(node.kind).add_text(node.key).add_text(node.text);
+  for (const input::Node& child : node.children) digest.add(fingerprint_of(child));
+  return digest.value();
+}
+
 template <typename Visitor>
 void visit_steps(const std::vector<Step>& steps, Visitor visit) {
   for (const Step& step : steps) {
@@ -156,6 +163,7 @@ Scenario read_scenario(const input::Node& root, const input::Node* policy, const
   }
   read_network(reading, written.network());
   check_snapshot_names(scenario);
+  scenario.fingerprint = combine(fingerprint_of(root), policy != nullptr ? fingerprint_of(*policy) : 0);
   return scenario;
 }
 

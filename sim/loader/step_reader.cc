@@ -78,6 +78,7 @@ class StepReader {
       if (nesting != Nesting::kOnFailure) reading_.fail(written, "'continue' belongs under on_failure");
       return info_of(Action::kContinue);
     }
+    if (written.has_use()) reading_.fail(written, "only a policy's steps can 'use' another policy");
     const ActionInfo* found = nullptr;
     for (const ActionInfo& info : scenario::all_actions()) {
       const input::Node* key = node.find(info.name);
@@ -205,6 +206,7 @@ class StepReader {
     step.flags = read_flags(reading_, written.flags());
     step.as_learner = written.learner();
     step.one_way = written.one_way();
+    step.overwrites = written.overwrite();
     step.serializable = written.get() == schema::Step::serializable;
     step.count = static_cast<std::uint64_t>(written.put() + written.bump_revision());
     step.snapshot = written.snapshot_save() + written.snapshot_restore() + written.copy_database();

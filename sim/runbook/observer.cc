@@ -12,6 +12,11 @@ using scenario::Value;
 
 constexpr Duration kPollInterval = 100ms;
 
+Selector::Kind pool_of(Selector::Kind kind) {
+  if (kind == Selector::Kind::kFirst) return Selector::Kind::kAll;
+  return kind == Selector::Kind::kSurvivor ? Selector::Kind::kSurvivors : kind;
+}
+
 }  // namespace
 
 Slots Observer::resolve(const scenario::Target& target, const Aliases& own, const Slots& except, Dice luck) const {
@@ -22,14 +27,14 @@ Slots Observer::resolve(const scenario::Target& target, const Aliases& own, cons
       const std::size_t alias = selector.alias.index;
       found = (alias < own.size() && own[alias] ? own[alias] : shared_aliases_[alias]).value_or(Slots{});
     } else if (selector.kind != Selector::Kind::kNamed) {
-      found = stage_.candidates(selector.kind);
+      found = stage_.candidates(pool_of(selector.kind));
     }
     const auto is_taken = [&](Slot slot) {
       return std::ranges::count(except, slot) + std::ranges::count(members, slot) > 0;
     };
     std::erase_if(found, is_taken);
     if (found.empty()) continue;
-    if (selector.kind == Selector::Kind::kFollower || selector.kind == Selector::Kind::kRandom) {
+    if (selector.draws_one()) {
       members.push_back(found[luck.roll(members.size()).below(found.size())]);
     } else {
       members.insert(members.end(), found.begin(), selector.picks_one() ? found.begin() + 1 : found.end());

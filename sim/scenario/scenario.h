@@ -114,6 +114,7 @@ struct Scenario {
   std::vector<Condition> sample_expectations;  // About all seeds together.
   std::vector<Quantity> tolerated;
 
+  std::uint64_t fingerprint = 0;  // Of all that was written, so that shards of different jobs are told apart.
   std::size_t alias_count = 0;
   std::vector<LogPattern> log_patterns;
   std::vector<std::string> notes;  // What was given but is not modelled, or is borrowed.

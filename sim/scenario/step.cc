@@ -37,7 +37,7 @@ constexpr auto kActions = std::to_array<ActionInfo>({
     {kMemberPromote, "member_promote", kEtcdctl, "via "},
     {kMoveLeader, "move_leader", kEtcdctl, "via "},
     {kSnapshotSave, "snapshot_save", kEtcdctl, "via "},
-    {kSnapshotRestore, "snapshot_restore", kEtcdctl, "into bump_revision flags "},
+    {kSnapshotRestore, "snapshot_restore", kEtcdctl, "into bump_revision overwrite flags "},
     {kPut, "put", kEtcdctl, "via "},
     {kGet, "get", kEtcdctl, "via "},
     {kCopyDatabase, "copy_database", kEtcdctl, "via "},

@@ -109,6 +109,7 @@ struct Step {
   Probability loss;
   bool as_learner = false;
   bool one_way = false;
+  bool overwrites = false;
   bool serializable = false;
   std::optional<Condition> condition;
   std::vector<Step> steps;

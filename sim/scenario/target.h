@@ -26,7 +26,10 @@ struct Selector {
     kFollowers,
     kLearners,
     kRandom,
+    kFirst,
+    kSurvivor,
     kSurvivors,
+    kOffline,
     kUnreachable,
     kMostUpToDate,
   };
@@ -35,8 +38,9 @@ struct Selector {
   Slots named;
   Alias alias;
 
+  bool draws_one() const { return kind == Kind::kFollower || kind == Kind::kRandom || kind == Kind::kSurvivor; }
   bool picks_one() const {
-    return kind == Kind::kLeader || kind == Kind::kFollower || kind == Kind::kRandom || kind == Kind::kMostUpToDate;
+    return draws_one() || kind == Kind::kLeader || kind == Kind::kFirst || kind == Kind::kMostUpToDate;
   }
 };
 

@@ -72,7 +72,7 @@ void restore(Errand& errand) {
   if (!errand.reaches_targets()) return;
   for (const Slot member : targets) {
     const world::Process& host = errand.world.host(member);
-    if (host.has_data() || host.is_alive())
+    if ((host.has_data() && !step.overwrites) || host.is_alive())
       return errand.fail(fmt::format("data-dir of {} exists", errand.cluster().name(member)));
     if (step.count > 0 && !etcd::rules_for(errand.deployment.member(member).version()).restore_can_bump_revision) {
       return errand.fail("unknown flag: --bump-revision");

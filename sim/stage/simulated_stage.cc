@@ -69,6 +69,7 @@ bool SimulatedStage::fits(Kind kind, Slot slot, const Replica* leader) {
     case Kind::kLearners: return member != nullptr && member->is_learner;
     case Kind::kRandom: return host.is_listening();
     case Kind::kSurvivors: return survives(slot, leader);
+    case Kind::kOffline: return !host.is_powered();
     case Kind::kUnreachable: return !survives(slot, leader);
     case Kind::kMostUpToDate:
       return host.is_powered() && host.has_data() && (replica == nullptr || !replica->is_paused());

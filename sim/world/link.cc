@@ -4,7 +4,8 @@
 
 namespace raftsim::world {
 
-void Link::set_quality(const scenario::LinkQuality& quality) {
+void Link::set_quality(const scenario::LinkQuality& quality, Instant now) {
+  const Duration slowest_before = longest_delay();
   shortest_ = std::max<Duration>(quality.one_way - quality.jitter, 1us);  // An effect follows its cause.
   spread_ = std::max(quality.one_way + quality.jitter, shortest_) - shortest_;
   loss_ = quality.loss;
@@ -12,6 +13,7 @@ void Link::set_quality(const scenario::LinkQuality& quality) {
   // Several spreads wide, so that the floor seldom bends the distribution.
   window_bits_ = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(4 * spread_.count())));
   window_ = -1;
+  if (longest_delay() < slowest_before) held_until_ = std::max(held_until_, now + slowest_before);
 }
 
 Instant Link::after_retransmissions(Instant sent, Instant arrival) {

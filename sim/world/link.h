@@ -13,7 +13,7 @@ class Link {
  public:
   Link(Dice delays, Dice losses) : delays_(delays), losses_(losses) {}
 
-  void set_quality(const scenario::LinkQuality& quality);
+  void set_quality(const scenario::LinkQuality& quality, Instant now);
 
   Duration shortest_delay() const { return shortest_; }
   Duration longest_delay() const { return shortest_ + spread_; }

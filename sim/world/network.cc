@@ -18,7 +18,7 @@ Network::Network(World& world)
     const std::uint64_t subject = link / slots_ * kMaxSlots + link % slots_;
     links_.emplace_back(world.dice().about(Purpose::kLinkDelay, subject),
                         world.dice().about(Purpose::kPacketLoss, subject));
-    links_.back().set_quality(routed[link]);
+    links_.back().set_quality(routed[link], kStartOfRun);
     states_.push_back({routed[link]});
   }
 }
@@ -58,7 +58,7 @@ void Network::apply_faults() {
   }
   for (std::size_t link = 0; link < states_.size(); ++link) {
     State& state = states_[link];
-    links_[link].set_quality(qualities[link]);
+    links_[link].set_quality(qualities[link], world_.now());
     if (is_cut[link]) {
       state.cut_since = std::min(state.cut_since, world_.now());
     } else if (state.cut_since != kNever) {

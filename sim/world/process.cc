@@ -80,7 +80,7 @@ void Process::open_data_dir() {
   }
   etcd::DataDir data = *std::exchange(data_, std::nullopt);
   if (!settings_->force_new_cluster) return run(std::move(data), {}, StartKind::kRestart);
-  const std::uint64_t discarded = etcd::force_new_cluster(data, slot_, settings_->rules, world_.new_history());
+  const std::uint64_t discarded = etcd::force_new_cluster(data, slot_, *settings_, world_.new_history());
   run(std::move(data), {}, StartKind::kForced, discarded);
 }
 

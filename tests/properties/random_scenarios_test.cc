@@ -17,7 +17,9 @@ std::uint64_t case_count(std::uint64_t usual) {
 
 class LogDigest final : public world::LogSink {
  public:
-  void write(Slot member, std::string_view lines) override { by_member[member] = Digest{}.add(by_member[member]).add_text(lines).value(); }
+  void write(Slot member, std::string_view lines) override {
+    by_member[member] = Digest{}.add(by_member[member]).add_text(lines).value();
+  }
 
   std::map<Slot, std::uint64_t> by_member;
 };
@@ -33,7 +35,8 @@ TEST_CASE("skipping quiet time changes nothing that a user can see") {
     LogDigest slow_logs;
     const bool compares_logs = seed % 5 == 0;
     const study::RunResult fast = study::run(scenario, {.seed = seed, .logs = compares_logs ? &fast_logs : nullptr});
-    const study::RunResult slow = study::run(scenario, {.seed = seed, .skips_quiet_time = false, .logs = compares_logs ? &slow_logs : nullptr});
+    const study::RunResult slow =
+        study::run(scenario, {.seed = seed, .skips_quiet_time = false, .logs = compares_logs ? &slow_logs : nullptr});
     CHECK(fast.digest == slow.digest);
     CHECK(fast_logs.by_member == slow_logs.by_member);
     REQUIRE(slow.skipped == Duration{});

@@ -14,15 +14,25 @@ class Generator {
   Generator(std::uint64_t seed, Mayhem mayhem) : dice_(seed), mayhem_(mayhem) {}
 
   std::string scenario() {
-    platform_ = mayhem_ == Mayhem::kAnything ? pick({"process", "systemd", "kubeadm", "bitnami"}) : pick({"process", "systemd"});
+    platform_ = mayhem_ == Mayhem::kAnything ? pick({"process", "systemd", "kubeadm", "bitnami"})
+                                             : pick({"process", "systemd"});
     members_ = std::stoul(pick({"1", "2", "3", "3", "3", "4", "5", "5"}));
     std::string text = "cluster:\n  platform: " + platform_ + "\n";
     text += fmt::format("  members: {}\n", members_);
     text += "  etcd: " + pick({"3.4.3", "3.4.30", "3.5.4", "3.5.30", "3.6.5", "3.7.1"}) + "\n";
-    text += "  flags: " + pick({"{}", "{}", "{snapshot-count: 20}", "{pre-vote: false}", "{heartbeat-interval: 50, election-timeout: 250}",
-                                "{heartbeat-interval: 500, election-timeout: 5000}"}) + "\n";
-    if (platform_ == "bitnami") text += "  helm: {values: " + pick({"{}", "{removeMemberOnContainerTermination: false}", "{initialClusterState: existing}", "{persistence.enabled: false}"}) + "}\n";
-    text += "network: " + pick({"{}", "{}", "{rtt: 0}", "{rtt: 2ms, jitter: 1ms}", "{rtt: 40ms, jitter: 10ms}", "{rtt: 120ms}"}) + "\n";
+    text +=
+        "  flags: " +
+        pick({"{}", "{}", "{snapshot-count: 20}", "{pre-vote: false}",
+              "{heartbeat-interval: 50, election-timeout: 250}", "{heartbeat-interval: 500, election-timeout: 5000}"}) +
+        "\n";
+    if (platform_ == "bitnami")
+      text += "  helm: {values: " +
+              pick({"{}", "{removeMemberOnContainerTermination: false}", "{initialClusterState: existing}",
+                    "{persistence.enabled: false}"}) +
+              "}\n";
+    text += "network: " +
+            pick({"{}", "{}", "{rtt: 0}", "{rtt: 2ms, jitter: 1ms}", "{rtt: 40ms, jitter: 10ms}", "{rtt: 120ms}"}) +
+            "\n";
     text += "disk: {fsync: " + pick({"0", "2ms", "2ms", "20ms"}) + "}\n";
     text += "workload: {writes_per_second: " + pick({"0", "0.3", "10", "10", "77", "400"});
     text += ", via: " + pick({"any", "any", "leader"}) + "}\n";
@@ -42,31 +52,56 @@ class Generator {
   }
 
   std::string event() {
-    std::vector<std::string> actions = {"kill: {0}", "kill: {0}, for: {2}", "stop: {0}, for: {2}", "restart: {0}", "start: {1}",
-                                        "pause: {0}, for: {2}", "power_off: {0}, for: {2}", "isolate: {0}", "isolate: {0}, for: {2}",
-                                        "cut: [{0}, {1}], for: {2}", "cut: [{0}, {1}], one_way: true", "heal: all",
-                                        "partition: [[{0}, {1}], [all]], for: {2}", "degrade: {0}, loss: 20%, for: {2}",
-                                        "degrade: {0}, delay: 30ms", "stall_disk: {0}, for: {2}", "slow_disk: {0}, fsync: 300ms, for: {2}",
-                                        "move_leader: {1}", "put: 30", "get: linearizable, via: {1}", "kill: all, for: {2}"};
-    const auto also = [&](const std::vector<std::string>& more) { actions.insert(actions.end(), more.begin(), more.end()); };
-    if (members_ > 2) also({"steps: [{{member_remove: {1}}}, {{stop: {1}, on_failure: continue}}, {{wipe: {1}}}, {{member_add: {1}, learner: true, retry: 3}}, "
-                            "{{start: {1}}}, {{member_promote: {1}, retry: 3}}]"});
+    std::vector<std::string> actions = {"kill: {0}",
+                                        "kill: {0}, for: {2}",
+                                        "stop: {0}, for: {2}",
+                                        "restart: {0}",
+                                        "start: {1}",
+                                        "pause: {0}, for: {2}",
+                                        "power_off: {0}, for: {2}",
+                                        "isolate: {0}",
+                                        "isolate: {0}, for: {2}",
+                                        "cut: [{0}, {1}], for: {2}",
+                                        "cut: [{0}, {1}], one_way: true",
+                                        "heal: all",
+                                        "partition: [[{0}, {1}], [all]], for: {2}",
+                                        "degrade: {0}, loss: 20%, for: {2}",
+                                        "degrade: {0}, delay: 30ms",
+                                        "stall_disk: {0}, for: {2}",
+                                        "slow_disk: {0}, fsync: 300ms, for: {2}",
+                                        "move_leader: {1}",
+                                        "put: 30",
+                                        "get: linearizable, via: {1}",
+                                        "kill: all, for: {2}"};
+    const auto also = [&](const std::vector<std::string>& more) {
+      actions.insert(actions.end(), more.begin(), more.end());
+    };
+    if (members_ > 2)
+      also(
+          {"steps: [{{member_remove: {1}}}, {{stop: {1}, on_failure: continue}}, {{wipe: {1}}}, {{member_add: {1}, "
+           "learner: true, retry: 3}}, "
+           "{{start: {1}}}, {{member_promote: {1}, retry: 3}}]"});
     if (mayhem_ == Mayhem::kAnything) {
-      also({"wipe: {1}", "member_remove: {0}", "member_add: {1}", "recycle: {0}", "preempt: {0}", "power_off: {0}", "pause: {0}",
-            "restart: {1}, flags: {{force-new-cluster: true}}", "steps: [{{kill: {1}}}, {{wipe: {1}}}, {{start: {1}, flags: {{initial-cluster-state: existing}}}}]",
-            "steps: [{{stop: {1}}}, {{wipe: {1}}}, {{snapshot_restore: early, into: {1}}}, {{start: {1}}}]", "replace_node: {1}"});
+      also({"wipe: {1}", "member_remove: {0}", "member_add: {1}", "recycle: {0}", "preempt: {0}", "power_off: {0}",
+            "pause: {0}", "restart: {1}, flags: {{force-new-cluster: true}}",
+            "steps: [{{kill: {1}}}, {{wipe: {1}}}, {{start: {1}, flags: {{initial-cluster-state: existing}}}}]",
+            "steps: [{{stop: {1}}}, {{wipe: {1}}}, {{snapshot_restore: early, into: {1}}}, {{start: {1}}}]",
+            "replace_node: {1}"});
       if (platform_ == "bitnami") also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all)", "rollout: all"});
-      if (platform_ == "kubeadm") also({"kubeadm_reset: {1}", "steps: [{{kubeadm_reset: {1}}}, {{kubeadm_join: {1}}}]"});
+      if (platform_ == "kubeadm")
+        also({"kubeadm_reset: {1}", "steps: [{{kubeadm_reset: {1}}}, {{kubeadm_join: {1}}}]"});
     }
     const std::string action = pick(actions);
     const std::string named = member();
     const std::string target = pick({"leader", "follower", "random", member()});
     const std::string length = span();
-    return fmt::format("  - {{after: {}, {}, on_failure: continue}}\n", span(), fmt::format(fmt::runtime(action), target, named, length));
+    return fmt::format("  - {{after: {}, {}, on_failure: continue}}\n", span(),
+                       fmt::format(fmt::runtime(action), target, named, length));
   }
 
   static std::string recovery() {
-    return "  - {after: 5s, heal: all}\n  - {start: all, on_failure: continue}\n  - {after: 150s, start: all, on_failure: continue}\n  - {wait: 30s}\n";
+    return "  - {after: 5s, heal: all}\n  - {start: all, on_failure: continue}\n  - {after: 150s, start: all, "
+           "on_failure: continue}\n  - {wait: 30s}\n";
   }
 
   Dice dice_;

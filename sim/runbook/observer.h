@@ -10,12 +10,19 @@ namespace raftsim::runbook {
 // What each alias stands for; empty until a step has named it.
 using Aliases = std::vector<std::optional<scenario::Slots>>;
 
+struct StepReport;
+using StepListener = std::function<void(const StepReport&)>;
+
 // Resolves targets and judges conditions against a stage.
 class Observer {
  public:
-  Observer(Stage& stage, std::size_t alias_count) : stage_(stage), shared_aliases_(alias_count) {}
+  Observer(Stage& stage, std::size_t alias_count, StepListener listener = {})
+      : stage_(stage), listener_(std::move(listener)), shared_aliases_(alias_count) {}
 
   Stage& stage() const { return stage_; }
+  void report(const StepReport& step) const {
+    if (listener_) listener_(step);
+  }
 
   // `own` comes first, so that overlapping repeats of an event each keep the members they picked.
   scenario::Slots resolve(const scenario::Target& target, const Aliases& own, const scenario::Slots& except = {},
@@ -35,6 +42,7 @@ class Observer {
   scenario::Value read(const scenario::Reading& reading, const Aliases& own) const;
 
   Stage& stage_;
+  StepListener listener_;
   Aliases shared_aliases_;
   std::uint64_t orders_ = 0;
   std::uint64_t operator_steps_ = 0;

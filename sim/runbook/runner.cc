@@ -44,6 +44,7 @@ void Runner::begin_step() {
   if (steps_.empty()) return Done(std::move(done_))(absl::OkStatus());
   if (step().guard && !observer().holds(*step().guard, performer_.aliases)) return finish_step(absl::OkStatus());
   retries_left_ = step().retries;
+  step_began_ = flow_.now();
   attempt();
 }
 
@@ -147,10 +148,11 @@ absl::Status Runner::judge(absl::Status outcome) const {
 }
 
 void Runner::on_outcome(absl::Status outcome) {
-  const bool took_effect = outcome.ok();
+  const StepReport report{&step(), step_began_, flow_.now(), outcome};
   task_.reset();
   outcome = judge(std::move(outcome));
-  if (outcome.ok()) return took_effect && step().undo_after ? undo_later() : finish_step(outcome);
+  if (outcome.ok() || retries_left_ == 0) observer().report(report);
+  if (outcome.ok()) return report.outcome.ok() && step().undo_after ? undo_later() : finish_step(outcome);
   if (retries_left_-- > 0) return flow_.after(step().retry_delay, [this] { attempt(); });
   on_failed(outcome);
 }

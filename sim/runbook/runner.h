@@ -15,6 +15,14 @@ struct Failure {
   std::string text;
 };
 
+// How a step ended, after its retries.
+struct StepReport {
+  const scenario::Step* step;
+  Instant began;
+  Instant ended;
+  absl::Status outcome;  // Before `fails_with` is applied.
+};
+
 // What all the steps of one event or one policy share.
 struct Performer {
   Observer& observer;
@@ -65,6 +73,7 @@ class Runner {
   Done done_;
   engine::Flow flow_;
   int retries_left_ = 0;
+  Instant step_began_;
   std::optional<Order> order_;
   std::unique_ptr<Task> task_;
   std::unique_ptr<Runner> nested_;

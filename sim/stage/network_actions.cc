@@ -1,3 +1,5 @@
+#include "sim/stage/network_actions.h"
+
 #include "sim/stage/errand.h"
 
 namespace raftsim::stage {
@@ -15,8 +17,9 @@ void link_sides(const Slots& from, const Slots& to, bool both_ways, world::LinkF
   }
 }
 
-world::LinkFault fault_for(const Errand& errand) {
-  const runbook::Order& order = errand.order;
+}  // namespace
+
+world::LinkFault fault_for(const runbook::Order& order, const Slots& everyone) {
   const scenario::Step& step = order.step;
   world::LinkFault fault{{order.serial}, {}, step.action != Action::kDegrade, step.loss, step.span};
   for (auto side = order.sides.begin(); side != order.sides.end(); ++side) {
@@ -26,7 +29,7 @@ world::LinkFault fault_for(const Errand& errand) {
 
   // Members that are isolated by one name, such as a zone, still reach each other. `all` leaves no such group.
   Slots rest;
-  std::ranges::copy_if(errand.world.all_slots(), std::back_inserter(rest),
+  std::ranges::copy_if(everyone, std::back_inserter(rest),
                        [&](Slot slot) { return std::ranges::count(order.targets, slot) == 0; });
   link_sides(order.targets, rest, true, fault);
   const bool stay_together =
@@ -40,8 +43,6 @@ world::LinkFault fault_for(const Errand& errand) {
   return fault;
 }
 
-}  // namespace
-
 void act_on_network(Errand& errand) {
   world::Network& network = errand.world.network();
   if (errand.order.undoes) {
@@ -49,7 +50,7 @@ void act_on_network(Errand& errand) {
   } else if (errand.order.step.action == Action::kHeal) {
     for (const Slot member : errand.order.targets) network.heal(member);
   } else {
-    network.add(fault_for(errand));
+    network.add(fault_for(errand.order, errand.world.all_slots()));
   }
   errand.succeed();
 }

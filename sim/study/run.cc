@@ -2,21 +2,13 @@
 
 #include <bit>
 
-#include "sim/input/scalars.h"
-#include "sim/runbook/event_player.h"
-#include "sim/runbook/policy_player.h"
 #include "sim/stage/simulated_stage.h"
+#include "sim/study/production.h"
 
 namespace raftsim::study {
 namespace {
 
-using scenario::Quantity;
 using Role = MemberState::Role;
-
-constexpr Duration kTimeAfterLastEvent = 10s;
-// An event that waits for something that never comes must not hold an open-ended run for ever.
-constexpr Duration kLongestOpenEndedWait = 30 * 24h;
-constexpr std::size_t kMostFailedEventsListed = 20;
 
 Role role_of(stage::SimulatedStage& stage, Slot slot) {
   const world::Process& host = stage.world().host(slot);
@@ -60,70 +52,21 @@ void describe_members(stage::SimulatedStage& stage, RunResult& result, Digest& d
   }
 }
 
-void judge(const scenario::Scenario& scenario, const scenario::LeafValues& values, const runbook::EventPlayer& events,
-           RunResult& result) {
-  for (const runbook::Failure& failure : events.failures()) {
-    if (result.verdicts.size() == kMostFailedEventsListed) break;
-    const std::string subject =
-        std::string(info_of(failure.step->action).name) + " at " + to_string(failure.step->place);
-    result.verdicts.push_back({Verdict::Kind::kEvent, false, subject, failure.text});
-  }
-  for (const scenario::Condition& expectation : scenario.expectations) {
-    result.verdicts.push_back(
-        {Verdict::Kind::kExpectation, expectation.holds(values), expectation.text(), expectation.actual(values)});
-  }
-  for (const Quantity violation : scenario::kSafetyViolations) {
-    const scenario::Value value = value_of(result.metrics, violation);
-    if (value.value_or(0) == 0) continue;
-    const bool is_tolerated = std::ranges::count(scenario.tolerated, violation) > 0;
-    const scenario::QuantityInfo& info = info_of(violation);
-    result.verdicts.push_back(
-        {Verdict::Kind::kSafety, is_tolerated, std::string(info.name), describe(value, info.type)});
-  }
-  for (const scenario::Condition& expectation : scenario.sample_expectations) {
-    for (const scenario::Expression* statistic : expectation.leaves()) {
-      result.sample_inputs.push_back(evaluate(statistic->operands.front(), values));
-    }
-  }
-}
-
-Instant latest_planned_event(const scenario::Scenario& scenario) {
-  Instant latest = kStartOfRun;
-  for (const scenario::Step& event : scenario.events) {
-    latest =
-        std::max(latest, event.at.value_or(latest) + event.after + event.span + event.undo_after.value_or(Duration{}));
-    latest = std::min(latest, kStartOfRun + input::kLongestDuration);
-  }
-  return latest;
-}
-
 }  // namespace
 
-RunResult run(const scenario::Scenario& scenario, const world::RunOptions& options) {
+RunResult run(const scenario::Scenario& scenario, const world::RunOptions& options,
+              const runbook::StepListener& listener) {
   stage::SimulatedStage stage(scenario, options);
   world::World& world = stage.world();
-  runbook::Observer observer(stage, scenario.alias_count);
-  engine::Alarm end(world.agenda(), [&] { world.stop(); });
-  end.set(scenario.duration ? kStartOfRun + *scenario.duration
-                            : latest_planned_event(scenario) + kLongestOpenEndedWait);
-  const runbook::EventPlayer events(scenario, observer, [&] {
-    if (!scenario.duration) end.set_in(kTimeAfterLastEvent);
-  });
-  const runbook::PolicyPlayer policy(scenario.policy, observer);
+  Production production(scenario, stage, listener, [&] { world.stop(); });
   world.run();
 
-  RunResult result{.seed = options.seed, .ended_at = world.now(), .cluster = world.status().cluster()};
-  const runbook::Aliases no_aliases;
-  const scenario::LeafValues values = observer.values(no_aliases);
+  RunResult result = production.conclude();
+  result.seed = options.seed;
+  result.cluster = world.status().cluster();
   Digest digest;
-  for (const scenario::QuantityInfo& metric : scenario::all_metrics()) {
-    const scenario::Value value = values({.reading = {metric.quantity}});
-    result.metrics.at(static_cast<std::size_t>(metric.quantity)) = value;
+  for (const scenario::Value value : result.metrics)
     digest.add(value.has_value(), std::bit_cast<std::uint64_t>(value.value_or(0)));
-  }
-  judge(scenario, values, events, result);
-  if (policy.gave_up())
-    result.policy_failure = std::string(info_of(policy.gave_up()->step->action).name) + ": " + policy.gave_up()->text;
   describe_members(stage, result, digest);
   for (const Slot slot : world.all_slots()) world.journal().catch_up(slot);
 

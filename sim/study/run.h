@@ -7,6 +7,7 @@
 
 #include "model/base/check.h"
 #include "sim/checks/timeline.h"
+#include "sim/runbook/runner.h"
 #include "sim/scenario/scenario.h"
 #include "sim/world/run_options.h"
 
@@ -79,6 +80,7 @@ struct RunResult {
 };
 
 // The same scenario, seed and version always give the same result.
-RunResult run(const scenario::Scenario& scenario, const world::RunOptions& options);
+RunResult run(const scenario::Scenario& scenario, const world::RunOptions& options,
+              const runbook::StepListener& listener = {});
 
 }  // namespace raftsim::study

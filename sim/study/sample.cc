@@ -9,9 +9,9 @@ namespace raftsim::study {
 using scenario::Quantity;
 using scenario::Value;
 
-RunResult run_case(const Case& which, const world::RunOptions& options) {
+RunResult run_case(const Case& which, const world::RunOptions& options, const runbook::StepListener& listener) {
   try {
-    return run(which.scenario, options);
+    return run(which.scenario, options, listener);
   } catch (const SimulatorFault& fault) {
     throw ReplayableFault(
         fault, which.invocation.replay_command(options.seed) + (options.skips_quiet_time ? "" : " --no-skip"));

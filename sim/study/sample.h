@@ -54,6 +54,6 @@ class ReplayableFault : public std::logic_error {
       : std::logic_error(std::string(fault.what()) + "\nreplay it with: " + command) {}
 };
 
-RunResult run_case(const Case& which, const world::RunOptions& options);
+RunResult run_case(const Case& which, const world::RunOptions& options, const runbook::StepListener& listener = {});
 
 }  // namespace raftsim::study

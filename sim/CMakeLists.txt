@@ -16,6 +16,7 @@ raftsim_module(sim/stage USES raftsim::sim_platform raftsim::sim_runbook)
 
 raftsim_schema(sim/study/baseline.proto USES raftsim::schema_annotations)
 raftsim_module(sim/study USES raftsim::sim_stage raftsim::schema_baseline TBB::tbb)
+raftsim_module(sim/election USES raftsim::sim_study)
 
 raftsim_schema(sim/report/results.proto)
-raftsim_module(sim/report USES raftsim::sim_study raftsim::schema_results)
+raftsim_module(sim/report USES raftsim::sim_election raftsim::schema_results)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "model/base/digest.h"
@@ -24,6 +25,7 @@ struct Probability {
   static constexpr std::uint32_t kCertain = 1'000'000;
   std::uint32_t per_million = 0;
 
+  static Probability of(double share) { return {static_cast<std::uint32_t>(std::lround(share * kCertain))}; }
   friend constexpr bool operator==(Probability, Probability) = default;
 };
 

@@ -119,6 +119,12 @@ Duration read_duration(std::string_view text, const Place& place) {
                                in_quotes(text)));
 }
 
+Duration read_milliseconds(std::string_view text, const Place& place) {
+  const std::optional<Duration> with_unit = parse_duration(text);
+  if (with_unit && *with_unit % 1ms == Duration{}) return *with_unit;
+  return read_integer(text, place, 0, 1'000'000'000) * 1ms;
+}
+
 std::string describe(Duration duration) {
   if (duration == Duration{}) return "0s";
   if (duration < 1ms) return fmt::format("{}us", duration.count());

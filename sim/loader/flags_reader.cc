@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "sim/loader/load.h"
+
 namespace raftsim::loader {
 namespace {
 
@@ -102,13 +104,6 @@ bool set_from(const Table& table, std::string_view name, Flags& flags, Reader re
   return flag != table.end();
 }
 
-// etcd takes whole milliseconds. A unit is accepted too.
-Duration read_timer(const input::Node& value) {
-  const std::optional<Duration> with_unit = input::parse_duration(value.text);
-  if (with_unit && *with_unit % 1ms == Duration{}) return *with_unit;
-  return input::read_integer(value.text, value.place, 0, 1'000'000'000) * 1ms;
-}
-
 std::size_t read_choice(const input::Node& value, std::string_view flag, std::array<std::string_view, 2> choices) {
   if (input::same_word(value.text, choices[0])) return 0;
   if (input::same_word(value.text, choices[1])) return 1;
@@ -140,7 +135,8 @@ bool read_flag(const Reading& reading, std::string_view name, const input::Node&
     return static_cast<std::uint64_t>(input::read_integer(value.text, value.place, 0, 1'000'000'000'000));
   };
   if (set_from(kSwitches, flag, flags, [&] { return input::read_boolean(value.text, value.place); }) ||
-      set_from(kTimers, flag, flags, [&] { return read_timer(value); }) || set_from(kCounts, flag, flags, read_count)) {
+      set_from(kTimers, flag, flags, [&] { return input::read_milliseconds(value.text, value.place); }) ||
+      set_from(kCounts, flag, flags, read_count)) {
     return true;
   }
   if (flag == "initial-cluster-state") {
@@ -192,14 +188,22 @@ std::string describe_flags(const Entries& entries) {
 }
 
 Version read_etcd_version(const Reading& reading, const std::string& text) {
-  const std::optional<Version> version = parse_version(text);
-  if (!version) reading.fail(text, "{} is not a version; write one like 3.5.4", input::in_quotes(text));
-  if (*version < etcd::kOldestSeries) {
-    reading.fail(text, "etcd {} is older than the model, which covers 3.4 to 3.7; the nearest is 3.4",
-                 to_string(*version));
+  const Version version = read_etcd_version(text, reading.binding.place_of(text));
+  if (version.series() > etcd::kNewestSeries) {
+    reading.note(fmt::format("etcd {} is newer than the model, and borrows the rules of 3.7", to_string(version)));
   }
-  if (version->series() > etcd::kNewestSeries) {
-    reading.note(fmt::format("etcd {} is newer than the model, and borrows the rules of 3.7", to_string(*version)));
+  return version;
+}
+
+Version read_etcd_version(const std::string& text, const input::Place& place) {
+  const std::optional<Version> version = parse_version(text);
+  if (!version) {
+    throw input::InputError(place, fmt::format("{} is not a version; write one like 3.5.4", input::in_quotes(text)));
+  }
+  if (*version < etcd::kOldestSeries) {
+    throw input::InputError(place,
+                            fmt::format("etcd {} is older than the model, which covers 3.4 to 3.7; the nearest is 3.4",
+                                        to_string(*version)));
   }
   return *version;
 }

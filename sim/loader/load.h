@@ -24,4 +24,10 @@ std::vector<scenario::Scenario> load(const Source& source, const Overrides& over
 // Checks a policy file as far as that is possible without a scenario. Returns it as read.
 scenario::Policy validate_policy(const Source& source);
 
+// Parts of the language that other inputs share.
+scenario::Condition read_expectation_alone(const std::string& text, const input::Place& place);
+Version read_etcd_version(const std::string& text, const input::Place& place);
+// Empty for a rate of zero.
+std::optional<Duration> write_interval_for(double writes_per_second, const input::Place& place);
+
 }  // namespace raftsim::loader

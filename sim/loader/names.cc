@@ -77,6 +77,7 @@ bool Names::knows(std::string_view word) const { return find(word).has_value(); 
 
 Selector Names::selector_for(std::string_view word, const input::Place& place) const {
   if (std::optional<Selector> selector = find(word)) return *selector;
+  if (scenario_.cluster.founders == 0) return {};  // Read without a scenario, so any name may be a member.
   std::vector<std::string> zones;
   for (const scenario::Host& host : scenario_.cluster.hosts) {
     const std::string zone = "zone:" + host.zone;
@@ -87,8 +88,6 @@ Selector Names::selector_for(std::string_view word, const input::Place& place) c
   known.insert(known.end(), aliases_.begin() + static_cast<std::ptrdiff_t>(first_visible_alias_), aliases_.end());
   known.insert(known.end(), zones.begin(), zones.end());
   for (const Keyword& keyword : kKeywords) known.push_back(keyword.word);
-  const bool has_no_cluster = scenario_.cluster.founders == 0;
-  if (has_no_cluster && (word.size() < 4 || input::closest_name(word, known).empty())) return {};
   input::reject_unknown(place, "member", word, known);
 }
 

@@ -30,7 +30,7 @@ struct Reading {
   Duration duration(const std::string& text) const { return input::read_duration(text, binding.place_of(text)); }
 
   Probability probability(const std::string& text) const {
-    return {static_cast<std::uint32_t>(input::read_share(text, binding.place_of(text)) * Probability::kCertain + 0.5)};
+    return Probability::of(input::read_share(text, binding.place_of(text)));
   }
 
   void note(std::string text) const {

@@ -4,6 +4,7 @@
 
 #include "sim/loader/cluster_reader.h"
 #include "sim/loader/condition_reader.h"
+#include "sim/loader/load.h"
 #include "sim/loader/step_reader.h"
 
 namespace raftsim::loader {
@@ -43,12 +44,8 @@ void read_load(const Reading& reading, const schema::Scenario& written) {
   if (written.disk().has_fsync()) scenario.fsync = reading.duration(written.disk().fsync());
   scenario.workload.via_leader = written.workload().via() == schema::Workload::leader;
   if (written.workload().has_writes_per_second()) {
-    const double rate = written.workload().writes_per_second();
-    if (rate != 0 && (rate < kFewestWritesPerSecond || rate > kMostWritesPerSecond)) {
-      throw input::InputError(reading.binding.node_of(written.workload()).find("writes_per_second")->place,
-                              "writes_per_second must be 0, or from 0.00001 to 100000");
-    }
-    scenario.workload.write_interval = rate > 0 ? std::optional{Duration{std::llround(1e6 / rate)}} : std::nullopt;
+    const input::Place& place = reading.binding.node_of(written.workload()).find("writes_per_second")->place;
+    scenario.workload.write_interval = write_interval_for(written.workload().writes_per_second(), place);
   }
   if (written.has_backups()) {
     const schema::Backups& backups = written.backups();
@@ -134,6 +131,20 @@ void check_snapshot_names(const Scenario& scenario) {
 }
 
 }  // namespace
+
+std::optional<Duration> write_interval_for(double writes_per_second, const input::Place& place) {
+  if (writes_per_second == 0) return std::nullopt;
+  if (writes_per_second < kFewestWritesPerSecond || writes_per_second > kMostWritesPerSecond) {
+    throw input::InputError(place, "writes per second must be 0, or from 0.00001 to 100000");
+  }
+  return Duration{std::llround(1e6 / writes_per_second)};
+}
+
+scenario::Condition read_expectation_alone(const std::string& text, const input::Place& place) {
+  Scenario nowhere;
+  Names names(nowhere);
+  return read_condition(text, place, names, Author::kExpectation);
+}
 
 Scenario read_scenario(const input::Node& root, const input::Node* policy, const std::string& default_name) {
   input::Binding binding;

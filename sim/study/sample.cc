@@ -24,7 +24,7 @@ std::vector<Sample> sweep(std::span<const Case> cases, std::uint64_t seeds, cons
   for (const Case& which : cases) {
     samples.push_back({which.scenario.name, which.scenario.policy.name, which.variation,
                        which.invocation.without_secrets(), which.scenario.sample_expectations,
-                       std::vector<Outcome>(own_seeds)});
+                       std::vector<Outcome>(own_seeds), which.scenario.fingerprint});
   }
   // Seed by seed, so that a slow case is spread over the threads.
   for_each_in_parallel(cases.size() * own_seeds, workers, [&](std::size_t number) {

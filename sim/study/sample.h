@@ -35,6 +35,7 @@ struct Sample {
   Invocation invocation;
   std::vector<scenario::Condition> expectations;  // Those about the sample as a whole.
   std::vector<Outcome> outcomes;                  // Ascending by seed.
+  std::uint64_t fingerprint = 0;
 
   std::vector<scenario::Value> column(scenario::Quantity metric) const;
   Summary summary(scenario::Quantity metric) const { return summarise(column(metric), info_of(metric).type); }

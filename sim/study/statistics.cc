@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -15,11 +16,15 @@ std::size_t nearest_rank(double percent, std::size_t size) {
   return static_cast<std::size_t>(std::clamp(rank, 1.0, static_cast<double>(size)));
 }
 
-// Rounded, because the last digits of libm's functions differ between processors.
+// Computing in long double would double the time that this file takes to compile, for digits that are dropped.
+using PlainDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+// The last digits of libm's functions differ between processors.
+double to_three_decimals(double value) { return std::round(1000 * value) / 1000; }
+
 double student_95(std::size_t degrees_of_freedom) {
-  return std::round(1000 *
-                    boost::math::quantile(boost::math::students_t(static_cast<double>(degrees_of_freedom)), 0.975)) /
-         1000;
+  const boost::math::students_t_distribution<double, PlainDoubles> student(static_cast<double>(degrees_of_freedom));
+  return to_three_decimals(boost::math::quantile(student, 0.975));
 }
 
 std::vector<double> without_nulls(std::span<const scenario::Value> values) {
@@ -71,6 +76,13 @@ Interval share_interval(double share, std::size_t trials) {
   const double centre = (share + pull / 2) / (1 + pull);
   const double margin = kNormal95 * std::sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull);
   return {share == 0 ? 0 : centre - margin, share == 1 ? 1 : centre + margin};
+}
+
+Interval count_interval(std::uint64_t count) {
+  const auto bound = [](std::uint64_t events, double level) {
+    return to_three_decimals(boost::math::gamma_p_inv(static_cast<double>(events), level, PlainDoubles{}));
+  };
+  return count == 0 ? Interval{0, bound(1, 0.95)} : Interval{bound(count, 0.025), bound(count + 1, 0.975)};
 }
 
 Summary summarise(std::span<const scenario::Value> values, scenario::ValueType type) {

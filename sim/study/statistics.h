@@ -18,6 +18,7 @@ struct Interval {
 // Numbers from independent trials.
 class Distribution {
  public:
+  Distribution() = default;
   explicit Distribution(std::vector<double> values);
 
   std::size_t size() const { return sorted_.size(); }
@@ -39,6 +40,9 @@ class Distribution {
 
 // 95%, by Wilson's score, which stays honest at 0 and at 100%.
 Interval share_interval(double share, std::size_t trials);
+
+// 95%, for the mean of a Poisson count. Zero gives a one-sided bound.
+Interval count_interval(std::uint64_t count);
 
 // One metric over the seeds of a sample.
 struct Summary {

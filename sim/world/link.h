@@ -26,7 +26,7 @@ class Link {
     // The delay is drawn once per window of time, and the previous window's last arrival is a floor.
     // That keeps order without remembering earlier messages, which skipping could not reproduce.
     const std::int64_t window = sent.time_since_epoch().count() >> window_bits_;
-    if (window != window_) enter_window(window);
+    if (window != window_) enter_window(window, sent);
     const Instant arrival = std::max(sent + delay_, floor_);
     return is_lossy_ || arrival < held_until_ ? after_retransmissions(sent, arrival) : arrival;
   }
@@ -36,10 +36,11 @@ class Link {
     return delays_.roll(static_cast<std::uint64_t>(window)).between(shortest_, shortest_ + spread_);
   }
 
-  void enter_window(std::int64_t window) {
+  void enter_window(std::int64_t window, Instant sent) {
+    const Instant start{Duration{window << window_bits_}};
     window_ = window;
     delay_ = delay_in(window);
-    floor_ = Instant{Duration{window << window_bits_}} + delay_in(window - 1);
+    floor_ = sent + delay_ < start + longest_delay() ? start + delay_in(window - 1) : start;
   }
 
   Instant after_retransmissions(Instant sent, Instant arrival);

@@ -48,6 +48,7 @@ void Monitor::note_violation(Quantity violation, bool& seen) {
 
 void Monitor::on_elected(const Replica& leader, std::optional<checks::RaftInvariant> breach) {
   ++elections_;
+  split_votes_.on_elected(leader.raft().term());
   record({.kind = Kind::kElected, .member = leader.slot(), .id = leader.id(), .term = leader.raft().term()});
   if (breach) on_breach(*breach);
 }

@@ -8,6 +8,7 @@
 #include "sim/checks/outage_meter.h"
 #include "sim/checks/raft_invariants.h"
 #include "sim/checks/revision_watch.h"
+#include "sim/checks/split_vote_counter.h"
 #include "sim/checks/timeline.h"
 #include "sim/checks/tolerance_meter.h"
 #include "sim/checks/write_set.h"
@@ -27,6 +28,7 @@ class Monitor {
   checks::RaftInvariants& invariants() { return invariants_; }
 
   void on_term(raft::Term term) { max_term_ = std::max(max_term_, term); }
+  void on_candidate(raft::Term term) { split_votes_.on_candidate(term); }
   void on_elected(const Replica& leader, std::optional<checks::RaftInvariant> breach);
   void on_breach(checks::RaftInvariant invariant);
   void on_change_requested(Slot subject, checks::Actor actor) { last_requesters_[subject.value] = actor; }
@@ -42,6 +44,9 @@ class Monitor {
   bool has_begun() const { return elections_ > 0; }
   bool is_writable() const;
   Duration longest_normal_gap() const { return outages_.longest_normal_gap(); }
+  Instant last_acknowledged() const { return outages_.last_acknowledged(); }
+  etcd::Origin last_accepted_by() const { return last_accepted_by_; }
+  std::uint64_t split_votes() const { return split_votes_.count(); }
   std::uint64_t writes_lost();
   // Any metric but `operator_steps`, which the world knows nothing of.
   scenario::Value read(scenario::Quantity metric);
@@ -72,6 +77,7 @@ class Monitor {
   std::vector<checks::Actor> last_requesters_;
   std::set<std::tuple<MemberId, raft::EntryId, etcd::Operation>> changes_seen_;
   std::set<checks::RaftInvariant> breaches_;
+  checks::SplitVoteCounter split_votes_;
   raft::Term max_term_;
   std::uint64_t elections_ = 0;
   std::uint64_t removals_ = 0;

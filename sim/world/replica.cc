@@ -102,9 +102,12 @@ inline void Replica::save_and_send() {
     }
   }
   const bool waits = wal_.is_busy();
-  // A leader sends while it syncs. Anyone else syncs first.
-  const bool all_wait = waits && !node.is_leader();
-  for (Message* message : out.send_now) all_wait ? wal_.hold(*message) : transmit(*message);
+  // A leader sends while it syncs. Anyone else syncs first, but forwards proposals at once: else each
+  // write's timing would hang on the one before it, and no skip could be exact.
+  const bool others_wait = waits && !node.is_leader();
+  for (Message* message : out.send_now) {
+    others_wait && message->type != MessageType::kPropose ? wal_.hold(*message) : transmit(*message);
+  }
   out.send_now.clear();
   for (Message* message : out.send_after_sync) waits ? wal_.hold(*message) : release(*message);
   out.send_after_sync.clear();

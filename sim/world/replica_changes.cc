@@ -68,6 +68,8 @@ void Replica::handle_notices() {
     if (notice.kind == kBecameLeader) {
       origin_ = {combine(id().value, static_cast<std::uint64_t>(world_.now().time_since_epoch().count()))};
       world_.monitor().on_elected(*this, history_.on_elected(raft()));
+    } else if (notice.kind == kBecameCandidate) {
+      world_.monitor().on_candidate(notice.state.term);
     } else if (notice.kind == kLeaderChanged) {
       api_.on_leader_changed();
       world_.notify();

@@ -111,8 +111,12 @@ std::optional<Skipper::Pace> Skipper::steady_pace(const Replica& leader) const {
   if (latency >= 500ms || 3 * pace.heartbeat + latency >= election_timeout) return std::nullopt;
   if (const std::optional<Duration> interval = world_.scenario().workload.write_interval) {
     const bool fits_window = latency / *interval + 2 < leader.raft().options().max_in_flight;
-    const bool leaves_no_gap = *interval + latency <= world_.monitor().longest_normal_gap();
-    if (!fits_window || !leaves_no_gap || !world_.monitor().is_writable()) return std::nullopt;
+    // Also if the last write was lost, and the gap has yet to show.
+    const Duration gap = std::max(*interval, world_.workload().next_write_at() - world_.monitor().last_acknowledged());
+    const bool leaves_no_gap = gap <= world_.monitor().longest_normal_gap() - latency;
+    // A leader's first write may reveal a rollback or a split brain, which must be dated exactly.
+    const bool is_proven = world_.monitor().last_accepted_by() == leader.origin() && world_.monitor().is_writable();
+    if (!fits_window || !leaves_no_gap || !is_proven) return std::nullopt;
   }
   return pace;
 }

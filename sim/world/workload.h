@@ -19,6 +19,7 @@ class Workload {
 
   void on_timer();
   void review_endpoints();
+  Instant next_write_at() const { return timer_at_; }
   // Sends all the writes due before `time` as one run, through the leader.
   void skip_until(Instant time, Replica& leader);
 

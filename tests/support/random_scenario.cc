@@ -18,6 +18,7 @@ class Generator {
                                              : pick({"process", "systemd"});
     members_ = std::stoul(pick({"1", "2", "3", "3", "3", "4", "5", "5"}));
     std::string text = "cluster:\n  platform: " + platform_ + "\n";
+    text += "  timings: {node_boot: 5s, node_replacement: 15s, drain_limit: 40s}\n";
     text += fmt::format("  members: {}\n", members_);
     text += "  etcd: " + pick({"3.4.3", "3.4.30", "3.5.4", "3.5.30", "3.6.5", "3.7.1"}) + "\n";
     text +=
@@ -87,7 +88,8 @@ class Generator {
             "steps: [{{kill: {1}}}, {{wipe: {1}}}, {{start: {1}, flags: {{initial-cluster-state: existing}}}}]",
             "steps: [{{stop: {1}}}, {{wipe: {1}}}, {{snapshot_restore: early, into: {1}}}, {{start: {1}}}]",
             "replace_node: {1}"});
-      if (platform_ == "bitnami") also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all)", "rollout: all"});
+      if (platform_ == "bitnami")
+        also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all) and count(all) > 2", "rollout: all"});
       if (platform_ == "kubeadm")
         also({"kubeadm_reset: {1}", "steps: [{{kubeadm_reset: {1}}}, {{kubeadm_join: {1}}}]"});
     }

@@ -6,6 +6,7 @@
 
 #include "sim/input/scalars.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/election_plan.h"
 
 namespace raftsim::cli {
 namespace {
@@ -23,6 +24,8 @@ class CommandLine {
     add_run();
     add_compare();
     add_check();
+    add_election();
+    add_merge();
     add("list", list, "The bundled scenarios and policies", "raftsim list");
   }
 
@@ -57,7 +60,11 @@ class CommandLine {
     CLI::App& app = *app_.add_subcommand(name, purpose);
     app.footer("Examples:\n  " + examples);
     app.add_option_function<std::string>(
-           "--format", [this](const std::string& format) { options_.format = kFormats.at(format); },
+           "--format",
+           [this](const std::string& format) {
+             options_.format = kFormats.at(format);
+             options_.format_is_given = true;
+           },
            "Form of the result")
         ->transform(CLI::IsMember(kFormats, CLI::ignore_case));
     return app;
@@ -81,7 +88,20 @@ class CommandLine {
   void add_scenario_options(CLI::App& app) {
     add_repeatable(app, "--set", options_.settings, "Change the scenario, as in cluster.members=5")
         ->type_name("PATH=VALUE");
+    add_jobs(app);
+  }
+
+  void add_jobs(CLI::App& app) {
     add_count(app, "--jobs", options_.jobs, 1, 4096, "Threads to use (default: one for each core)");
+  }
+
+  // A shard has no result to write, so the options for files belong to `merge`.
+  void add_shard(CLI::App& app, std::initializer_list<const char*> file_options = {}) {
+    CLI::Option* shard = app.add_option_function<std::string>(
+        "--shard", [this](const std::string& text) { options_.shard = read_shard(text); },
+        "Do part I of N, counting from 0, and print it for merge");
+    shard->type_name("I/N");
+    for (const char* name : file_options) shard->excludes(name);
   }
 
   void add_file(CLI::App& app) {
@@ -118,6 +138,16 @@ class CommandLine {
     add_file(app);
     add_sweep_options(app);
     add_repeatable(app, "--vary", options_.variations, "Cross the policies with these settings")->type_name("PATH=A,B");
+    add_shard(app);
+  }
+
+  void add_check_files(CLI::App& app) {
+    app.add_option("--junit", options_.junit, "Write JUnit XML")->type_name("FILE");
+    app.add_option("--summary", options_.summary, "Write a Markdown summary for a pull request")->type_name("FILE");
+    CLI::Option* baseline =
+        app.add_option("--baseline", options_.baseline, "Fail on a metric that is worse than in this file")
+            ->type_name("FILE");
+    app.add_flag("--update-baseline", options_.update_baseline, "Write the baseline instead")->needs(baseline);
   }
 
   void add_check() {
@@ -127,16 +157,38 @@ class CommandLine {
     app.add_option("PATH", options_.paths, "Scenario files, bundled names, or folders to search")->required();
     add_scenario_options(app);
     add_sweep_options(app);
-    app.add_option("--junit", options_.junit, "Write JUnit XML")->type_name("FILE");
-    app.add_option("--summary", options_.summary, "Write a Markdown summary for a pull request")->type_name("FILE");
-    CLI::Option* baseline =
-        app.add_option("--baseline", options_.baseline, "Fail on a metric that is worse than in this file")
-            ->type_name("FILE");
-    app.add_flag("--update-baseline", options_.update_baseline, "Write the baseline instead")->needs(baseline);
+    add_check_files(app);
+    add_shard(app, {"--junit", "--summary", "--update-baseline"});
     app.add_option("--tolerance", options_.tolerance, "How much worse than the baseline is allowed (default: 10%)")
         ->type_name("SHARE");
     app.add_option("--min-pass", options_.min_pass, "The share of seeds that must pass (default: 100%)")
         ->type_name("SHARE");
+  }
+
+  void add_samples(CLI::App& app) {
+    app.add_option("--samples", options_.samples, "Write every election trial as CSV")->type_name("FILE");
+  }
+
+  void add_election() {
+    CLI::App& app = add(
+        "election", time_elections, "How long is failover, and which timers should I set?",
+        "raftsim election --etcd 3.4,3.5 --members 3,5\n  raftsim election --rtt 40ms --fsync-tail 300ms --recommend");
+    for (const ElectionOption& option : election_options()) {
+      const auto keep = [this, name = option.name](const std::string& text) { options_.election[name] = text; };
+      app.add_option_function<std::string>(option.name, keep, option.help)->type_name(option.value);
+    }
+    app.add_flag("--recommend", options_.recommend, "Search the timers, and end with the flags to set");
+    add_samples(app);
+    add_jobs(app);
+    add_shard(app, {"--samples"});
+  }
+
+  void add_merge() {
+    CLI::App& app = add("merge", merge, "The result of a job that was split with --shard",
+                        "raftsim merge shard-*.json --junit results.xml");
+    app.add_option("FILE", options_.paths, "Every shard of one job")->required();
+    add_check_files(app);
+    add_samples(app);
   }
 
   CLI::App app_;

@@ -69,9 +69,13 @@ ExitCode compare(const Options& options, const Console& console) {
   }
   const std::uint64_t seeds = options.seeds.value_or(kDefaultSeeds);
   check_sweep_size(cases.size(), seeds);
-  const std::vector<study::Sample> samples = study::sweep(cases, seeds, ProgressBar(console).workers(options));
-  const study::GateResult gate = study::judge(samples, {});
-  console.out << report::render_comparison(samples, gate, options.format);
+  const Work work{"compare", seeds, study::sweep(cases, seeds, ProgressBar(console).workers(options))};
+  return conclude(work, options, console);
+}
+
+ExitCode conclude_compare(const Work& work, const Options& options, const Console& console) {
+  const study::GateResult gate = study::judge(work.samples, {});
+  console.out << report::render_comparison(work.samples, gate, options.format);
   return gate.passed() ? ExitCode::kPassed : ExitCode::kFailed;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
 #include "sim/report/format.h"
+#include "sim/study/parallel.h"
 
 namespace raftsim::cli {
 
@@ -23,6 +25,7 @@ struct Console {
 struct Options {
   std::vector<std::string> paths;
   report::Format format = report::Format::kText;
+  bool format_is_given = false;
   std::vector<std::string> settings;
   std::vector<std::string> policies;
   int jobs = 0;
@@ -41,6 +44,11 @@ struct Options {
   bool update_baseline = false;
   std::string tolerance = "10%";
   std::string min_pass = "100%";
+
+  std::optional<study::Shard> shard;
+  std::map<std::string, std::string> election;  // By option name, as written, so that a shard can carry them.
+  bool recommend = false;
+  std::string samples;
 };
 
 inline constexpr std::uint64_t kDefaultSeeds = 20;

@@ -9,7 +9,7 @@ ProgressBar::~ProgressBar() {
 }
 
 study::Workers ProgressBar::workers(const Options& options) {
-  study::Workers workers{.threads = options.jobs};
+  study::Workers workers{options.jobs, options.shard.value_or(study::Shard{})};
   if (console_.err_is_terminal)
     workers.on_progress = [this](std::size_t done, std::size_t total) { update(done, total); };
   return workers;

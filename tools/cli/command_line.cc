@@ -26,6 +26,7 @@ class CommandLine {
     add_check();
     add_election();
     add_merge();
+    add_twin();
     add("list", list, "The bundled scenarios and policies", "raftsim list");
   }
 
@@ -189,6 +190,22 @@ class CommandLine {
     app.add_option("FILE", options_.paths, "Every shard of one job")->required();
     add_check_files(app);
     add_samples(app);
+  }
+
+  void add_twin() {
+    CLI::App& app =
+        add("twin", run_twin, "Does real etcd agree?", "raftsim twin scenario.yaml --etcd-bin /usr/local/bin");
+    add_file(app);
+    app.add_option("--etcd-bin", options_.etcd_bin, "The folder that holds etcd and etcdctl")
+        ->required()
+        ->type_name("DIR");
+    add_repeatable(app, "--policy", options_.policies, "One of the scenario's policies, a bundled one, or a file")
+        ->expected(1)
+        ->type_name("NAME");
+    add_count(app, "--seeds", options_.seeds, 1, 100'000, "Simulate seeds 1 to N (default: 200)");
+    app.add_option("--slack", options_.slack, "How far a real time may miss the simulated range (default: 500ms)")
+        ->type_name("DURATION");
+    app.add_option("--logs", options_.logs, "Write each real member's log into this folder")->type_name("DIR");
   }
 
   CLI::App app_;

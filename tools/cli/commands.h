@@ -10,6 +10,7 @@ ExitCode compare(const Options& options, const Console& console);
 ExitCode check(const Options& options, const Console& console);
 ExitCode time_elections(const Options& options, const Console& console);
 ExitCode merge(const Options& options, const Console& console);
+ExitCode run_twin(const Options& options, const Console& console);
 ExitCode list(const Options& options, const Console& console);
 
 // The second half of a command that can be sharded: it prints the shard, or else the result.

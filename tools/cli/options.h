@@ -49,6 +49,9 @@ struct Options {
   std::map<std::string, std::string> election;  // By option name, as written, so that a shard can carry them.
   bool recommend = false;
   std::string samples;
+
+  std::string etcd_bin;
+  std::string slack = "500ms";
 };
 
 inline constexpr std::uint64_t kDefaultSeeds = 20;

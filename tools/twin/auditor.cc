@@ -65,6 +65,8 @@ Auditor::Auditor(Cluster& cluster)
 
 void Auditor::poll_vitals() {
   poll_alarm_.set_in(kPollInterval);
+  // No log tells when a stalled stream moves again.
+  cluster_.site().changes.notify();
   for (Member& member : cluster_.members()) {
     if (!member.is_serving() || !polls_under_way_.insert(member.slot()).second) continue;
     member.refresh_vitals(loop_, kVitalsTimeout, [this, &member] {

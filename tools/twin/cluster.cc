@@ -87,7 +87,7 @@ MemberId Cluster::id_in(const Configuration& configuration, Slot slot) const {
 }
 
 // etcd 3.5 never notices a silent cut, and its streams stay stalled for a while after the heal. So a link
-// that was cut counts again only once its ends agree on a leader, or have had to connect anew.
+// that was cut counts again only once its streams move, its ends agree on a leader, or they must connect anew.
 void Cluster::review_links() {
   for (const Member& one : members_) {
     for (const Member& other : members_) {
@@ -98,7 +98,7 @@ void Cluster::review_links() {
       const bool must_reconnect = !near.active_peers.contains(far.id) || !far.active_peers.contains(near.id);
       if (!network_.connects(one.slot(), other.slot())) {
         stalled_links_.emplace(one.slot(), other.slot());
-      } else if (share_leader || must_reconnect) {
+      } else if (share_leader || must_reconnect || !network_.awaits_retransmission(one.slot(), other.slot())) {
         stalled_links_.erase({one.slot(), other.slot()});
       }
     }

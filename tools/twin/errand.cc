@@ -31,7 +31,7 @@ Errand::Errand(Cluster& on, Monitor& watched_by, SnapshotShelf& saved, runbook::
       done_(std::move(done)) {}
 
 void Errand::finish(absl::Status outcome) {
-  tool_.reset();
+  tools_.clear();
   flow.after({}, [done = std::move(done_), outcome = std::move(outcome)] { done(outcome); });
 }
 
@@ -47,14 +47,11 @@ void Errand::for_each_target(const Work& work, std::size_t first) {
 }
 
 void Errand::run(const Command& command, std::function<void(const Lines&)> then) {
-  output_.clear();
+  const auto output = std::make_shared<Lines>();
   flow.after(kLongestToolRun, [this] { fail(kDeadlineExceeded); });
-  tool_.emplace(
-      cluster.site().loop, command, [this](std::string_view line) { output_.emplace_back(line); },
-      [this, then = std::move(then)](int code) {
-        flow.cancel();
-        code == 0 ? then(std::exchange(output_, {})) : fail(error_in(output_, code));
-      });
+  tools_.emplace_back(
+      cluster.site().loop, command, [output](std::string_view line) { output->emplace_back(line); },
+      [this, output, then = std::move(then)](int code) { code == 0 ? then(*output) : fail(error_in(*output, code)); });
 }
 
 }  // namespace raftsim::twin

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "sim/runbook/stage.h"
 #include "tools/twin/monitor.h"
 
@@ -44,12 +46,12 @@ class Errand final : public runbook::Task {
   // Does `work` for one target after another, and then succeeds.
   void for_each_target(const Work& work, std::size_t first = 0);
   // Goes on with the output of a program that succeeds. One that fails ends the errand with its own text.
+  // Several may run at once.
   void run(const Command& command, std::function<void(const Lines&)> then);
 
  private:
   runbook::Stage::Done done_;
-  std::optional<Child> tool_;
-  Lines output_;
+  std::list<Child> tools_;
 };
 
 // Each carries out the actions of one layer.

@@ -159,7 +159,7 @@ void copy_database(Errand& errand) {
 void restore_member(Errand& errand, const Snapshot& snapshot, Slot target, const Errand::Continuation& next) {
   const scenario::Step& step = errand.order.step;
   Member& member = errand.cluster.member(target);
-  if (step.overwrites && !member.is_alive()) member.wipe();
+  if (step.overwrites) member.wipe();
   etcd::Flags flags = errand.plan().flags.overridden_by(step.flags);
   flags.initial_cluster = errand.order.targets;
   Words words = identity_arguments(target, flags, errand.plan().roster);
@@ -178,13 +178,22 @@ void restore(Errand& errand) {
   if (!errand.shelf.snapshots.contains(name))
     return errand.fail(fmt::format("open {}: no such file or directory", name));
   if (!errand.reaches_targets()) return;
-  // A link of its own, since a backup may replace the snapshot between one member's restore and the next.
+  for (const Slot target : errand.order.targets) {
+    // Refused before anything is restored, so that no cluster is left half made.
+    const Member& member = errand.cluster.member(target);
+    if (member.is_alive() || (member.has_data() && !errand.order.step.overwrites))
+      return errand.fail(fmt::format("data-dir of {} exists", errand.plan().name(target)));
+  }
+  // A link of its own, since a backup may replace the snapshot meanwhile.
   Snapshot snapshot = errand.shelf.snapshots.at(name);
   const fs::path link = errand.shelf.new_file();
   fs::create_hard_link(std::exchange(snapshot.file, link), link);
-  errand.for_each_target([&errand, snapshot](Slot target, const Errand::Continuation& next) {
-    restore_member(errand, snapshot, target, next);
-  });
+  const auto left = std::make_shared<std::size_t>(errand.order.targets.size());
+  for (const Slot target : errand.order.targets) {
+    restore_member(errand, snapshot, target, [&errand, left] {
+      if (--*left == 0) errand.succeed();
+    });
+  }
 }
 
 }  // namespace

@@ -23,6 +23,9 @@ class Network {
   void remove(world::FaultId id);
   void heal(Slot member);
   bool connects(Slot one, Slot other) const;
+  bool awaits_retransmission(Slot one, Slot other) const {
+    return switch_.awaits_retransmission(one, other) || switch_.awaits_retransmission(other, one);
+  }
 
  private:
   scenario::LinkQuality quality_of(Slot from, Slot to) const;

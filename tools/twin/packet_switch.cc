@@ -2,15 +2,30 @@
 
 #include <net/ethernet.h>
 #include <netinet/ip.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
+
+#include <cstring>
+
+#include "tools/twin/addresses.h"
 
 namespace raftsim::twin {
 namespace {
 
 constexpr std::size_t kLargestFrame = 1U << 17U;
-constexpr std::size_t kLastByteOfDestination = kOffloadHeaderSize + ETHER_HDR_LEN + offsetof(iphdr, daddr) + 3;
+constexpr std::size_t kStartOfPacket = kOffloadHeaderSize + ETHER_HDR_LEN;
+
+// No member sets an IP option, so a TCP header follows at once.
+struct Headers {
+  iphdr ip;
+  tcphdr tcp;
+
+  std::size_t port_of_switch() const { return (ntohl(ip.daddr) & 0xffU) - std::size_t{1}; }
+  // A peer stream is an HTTP response that never ends.
+  bool has_stream_data() const { return ip.protocol == IPPROTO_TCP && ntohs(tcp.source) == kPeerPort && tcp.psh != 0; }
+};
 
 timespec to_timespec(std::chrono::nanoseconds span) {
   span = std::max(span, {});
@@ -44,6 +59,19 @@ void PacketSwitch::set_quality(Slot from, Slot to, scenario::LinkQuality quality
   links_[from.value * stations_.size() + to.value].quality = quality;
 }
 
+bool PacketSwitch::awaits_retransmission(Slot from, Slot to) const {
+  const std::scoped_lock lock(mutex_);
+  return !links_[from.value * stations_.size() + to.value].stalled_streams.empty();
+}
+
+void PacketSwitch::Link::note_stream_data(std::uint16_t stream, bool is_lost) {
+  if (is_lost) {
+    stalled_streams.insert(stream);
+  } else if (stalled_streams.contains(stream)) {
+    stalled_streams.clear();
+  }
+}
+
 void PacketSwitch::serve(const std::stop_token& stop) {
   std::vector<pollfd> watched;
   std::unique_lock lock(mutex_);
@@ -70,13 +98,17 @@ void PacketSwitch::serve(const std::stop_token& stop) {
 void PacketSwitch::take_in(std::size_t from) {
   while (true) {
     const ssize_t size = recv(stations_[from]->wire(), buffer_.data(), buffer_.size(), 0);
-    if (size <= static_cast<ssize_t>(kLastByteOfDestination)) return;
-    const std::size_t to = static_cast<std::uint8_t>(buffer_[kLastByteOfDestination]) - std::size_t{1};
+    if (size < static_cast<ssize_t>(kStartOfPacket + sizeof(Headers))) return;
+    Headers headers{};
+    std::memcpy(&headers, &buffer_[kStartOfPacket], sizeof headers);
+    const std::size_t to = headers.port_of_switch();
     if (to >= stations_.size()) continue;
     Link& link = links_[from * stations_.size() + to];
     const scenario::LinkQuality& quality = link.quality;
     const Dice luck(++packets_);
-    if (luck.roll(0).hits(quality.loss)) continue;
+    const bool is_lost = luck.roll(0).hits(quality.loss);
+    if (headers.has_stream_data()) link.note_stream_data(headers.tcp.dest, is_lost);
+    if (is_lost) continue;
     const Duration delay = luck.roll(1).between(quality.one_way - quality.jitter, quality.one_way + quality.jitter);
     link.last_arrival = std::max(link.last_arrival, Clock::now() + delay);
     under_way_.emplace(link.last_arrival, Packet{to, {buffer_.data(), static_cast<std::size_t>(size)}});

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -25,13 +26,18 @@ class PacketSwitch {
   // Null leaves the port empty.
   void plug(Slot port, std::shared_ptr<const Station> station);
   void set_quality(Slot from, Slot to, scenario::LinkQuality quality);
+  // Whether a peer stream has lost data on this link, and none that did has been heard again.
+  bool awaits_retransmission(Slot from, Slot to) const;
 
  private:
   using Clock = std::chrono::steady_clock;
 
   struct Link {
+    void note_stream_data(std::uint16_t stream, bool is_lost);
+
     scenario::LinkQuality quality;
-    Clock::time_point last_arrival;  // Jitter does not reorder packets.
+    Clock::time_point last_arrival;           // Jitter does not reorder packets.
+    std::set<std::uint16_t> stalled_streams;  // By the port of the end that reads.
   };
 
   struct Packet {
@@ -44,7 +50,7 @@ class PacketSwitch {
   void deliver_due();
   void wake() const;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::vector<std::shared_ptr<const Station>> stations_;
   std::vector<Link> links_;  // At [from * ports + to].
   std::multimap<Clock::time_point, Packet> under_way_;

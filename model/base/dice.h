@@ -18,6 +18,7 @@ enum class Purpose : std::uint8_t {
   kArrival,
   kTarget,
   kWritePhase,
+  kCommandStart,
 };
 
 // Parts per million, so that no floating point decides an outcome.

@@ -10,7 +10,7 @@
 namespace raftsim {
 
 // Values that have an `id`, kept in id order. Finding one is on the path of every message, so the
-// low byte of the id remembers where to look.
+// low bits of the id remember where to look.
 template <typename T>
 class MemberMap {
  public:
@@ -53,7 +53,7 @@ class MemberMap {
   }
 
   std::vector<T> values_;
-  std::array<std::uint8_t, 256> hints_{};
+  std::array<std::uint8_t, 512> hints_{};
 };
 
 }  // namespace raftsim

@@ -24,11 +24,11 @@ struct MemberCommand {
 constexpr Operation operation_in(const raft::Content& content) { return static_cast<Operation>(content.tag & 0xffU); }
 
 constexpr raft::Content write_content(Origin origin) {
-  return {origin.value, static_cast<std::uint16_t>(Operation::kWrite), raft::EntryKind::kCommand};
+  return {origin.value, static_cast<std::uint32_t>(Operation::kWrite), raft::EntryKind::kCommand};
 }
 
 constexpr raft::Content content_of(const MemberCommand& command) {
-  const auto tag = static_cast<std::uint16_t>(command.slot.value << 8U | static_cast<std::uint8_t>(command.operation));
+  const auto tag = static_cast<std::uint32_t>(command.slot.value << 8U | static_cast<std::uint8_t>(command.operation));
   const bool is_change = command.operation != Operation::kPublish;
   return {command.member.value, tag, is_change ? raft::EntryKind::kChange : raft::EntryKind::kCommand};
 }

@@ -65,7 +65,7 @@ void Server::take_routine_snapshot() {
 std::shared_ptr<const raft::Snapshot> Server::snapshot_for_follower() const {
   const raft::Index index = raft_.applied();
   return std::make_shared<const raft::Snapshot>(
-      raft::Snapshot{{raft_.log().term_at(index).value(), index},
+      raft::Snapshot{{raft_.log().term_at(index), index},
                      raft_.configuration(),
                      std::make_shared<const SnapshotState>(membership_, store_)});
 }

@@ -60,7 +60,7 @@ class Effects {
   }
 
   void recycle(Message& message) {
-    if (!message.entries.empty()) message.entries.erase(message.entries.begin(), message.entries.end());
+    while (!message.entries.empty()) message.entries.pop_back();  // `clear` would also free its memory.
     if (message.snapshot) message.snapshot.reset();
     pool_.give_back(message);
   }

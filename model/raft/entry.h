@@ -19,12 +19,12 @@ struct EntryId {
   friend auto operator<=>(const EntryId&, const EntryId&) = default;
 };
 
-enum class EntryKind : std::uint8_t { kEmpty, kCommand, kChange, kLeaveJoint };
+enum class EntryKind : std::uint32_t { kEmpty, kCommand, kChange, kLeaveJoint };
 
 // Raft reads only `kind`. The rest belongs to the application.
 struct Content {
   std::uint64_t value = 0;
-  std::uint16_t tag = 0;
+  std::uint32_t tag = 0;
   EntryKind kind = EntryKind::kEmpty;
 
   bool changes_configuration() const { return kind == EntryKind::kChange || kind == EntryKind::kLeaveJoint; }

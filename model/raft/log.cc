@@ -9,9 +9,8 @@ Log::RunIterator Log::search(Index index) const {
 EntryId Log::newest_not_above(EntryId bound) const {
   Index index = bound.index;
   while (index > Index{}) {
-    const std::optional<Term> term = term_at(index);
-    if (!term) return {Term{}, index};
-    if (*term <= bound.term) return {*term, index};
+    if (!knows(index)) return {Term{}, index};
+    if (term_at(index) <= bound.term) return {term_at(index), index};
     index = (index == base_.index ? index : run_at(index)->first) - 1;
   }
   return {};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,12 +21,10 @@ class Log {
   Index last_index() const { return last_.index; }
   std::span<const EntryRun> runs() const { return runs_; }
 
-  // Empty for an index that is compacted or not yet written.
-  std::optional<Term> term_at(Index index) const {
-    if (index > last_.index || index < base_.index) return std::nullopt;
-    return index == base_.index ? base_.term : run_at(index)->term;
-  }
-  bool holds(EntryId id) const { return term_at(id.index) == id.term; }
+  // False for an index that is compacted or not yet written.
+  bool knows(Index index) const { return index >= base_.index && index <= last_.index; }
+  Term term_at(Index index) const { return index == base_.index ? base_.term : run_at(index)->term; }
+  bool holds(EntryId id) const { return knows(id.index) && term_at(id.index) == id.term; }
 
   // The entries from `from` that are alike, up to `through` at most.
   EntryRun run_from(Index from, Index through) const {
@@ -41,6 +38,17 @@ class Log {
       const EntryRun run = run_from(from, through);
       visit(run);
       from = run.last() + 1;
+    }
+  }
+
+  // Built in place, since a copy through the stack would cost as much as the rest of an append.
+  void copy_from(Index from, EntryRuns& out) const {
+    for (auto run = run_at(from); run != runs_.end(); ++run) {
+      EntryRun& copy = out.emplace_back();
+      copy.first = std::max(run->first, from);
+      copy.count = run->last() - copy.first + 1;
+      copy.term = run->term;
+      copy.content = run->content;
     }
   }
 

@@ -123,14 +123,13 @@ void Node::tick(Effects& out) {
   }
 }
 
-std::optional<std::uint32_t> Node::ticks_until_due() const {
+std::uint32_t Node::ticks_until_due() const {
   const auto remaining = [](std::uint32_t limit, std::uint32_t spent) { return spent < limit ? limit - spent : 1; };
   if (const Leader* leader = leadership()) {
     return std::min(remaining(options_.heartbeat_ticks, leader->ticks_since_heartbeat),
                     remaining(options_.election_ticks, ticks_waited_));
   }
-  if (!may_lead()) return std::nullopt;
-  return remaining(election_timeout_, ticks_waited_);
+  return may_lead() ? remaining(election_timeout_, ticks_waited_) : 0;
 }
 
 void Node::skip_steady_ticks(std::uint64_t ticks) {
@@ -152,9 +151,9 @@ bool Node::apply_change(const Change& change, Effects& out) {
 }
 
 void Node::record_snapshot(Index index, std::shared_ptr<const SnapshotState> state) {
-  const std::optional<Term> term = log_.term_at(index);
-  SIM_CHECK(term && index <= applied_);
-  snapshot_ = std::make_shared<const Snapshot>(Snapshot{{*term, index}, configuration_, std::move(state)});
+  SIM_CHECK(index <= applied_);
+  snapshot_ =
+      std::make_shared<const Snapshot>(Snapshot{{log_.term_at(index), index}, configuration_, std::move(state)});
 }
 
 }  // namespace raftsim::raft

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <utility>
 #include <variant>
 
@@ -45,8 +44,8 @@ class Node {
   void report_snapshot(MemberId peer, bool delivered);
 
   void tick(Effects& out);
-  // How many ticks it takes until one does more than count; empty if none ever would.
-  std::optional<std::uint32_t> ticks_until_due() const;
+  // How many ticks it takes until one does more than count; zero if none ever would.
+  std::uint32_t ticks_until_due() const;
   // Counts ticks that fall short of `ticks_until_due`.
   void count_idle_ticks(std::uint64_t ticks) {
     ticks_waited_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(ticks_waited_ + ticks, kTickCountLimit));

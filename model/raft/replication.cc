@@ -59,8 +59,7 @@ void Node::replicate_to(Progress& progress, IfEmpty if_empty, Effects& out) {
   const Index previous = progress.next - 1;
   // Only a member of a rival history can be ahead of its leader, and there is nothing to tell it.
   if (progress.is_paused() || previous > log_.last_index()) return;
-  const std::optional<Term> previous_term = log_.term_at(previous);
-  if (!previous_term) [[unlikely]] {
+  if (!log_.knows(previous)) [[unlikely]] {
     send_snapshot(progress, out);
     return;
   }
@@ -71,9 +70,9 @@ void Node::replicate_to(Progress& progress, IfEmpty if_empty, Effects& out) {
 
   Message& append = send(MessageType::kAppend, progress.id, out);
   append.index = previous;
-  append.log_term = *previous_term;
+  append.log_term = log_.term_at(previous);
   append.commit = state_.commit;
-  log_.for_each_run(previous + 1, through, [&](const EntryRun& run) { append.entries.push_back(run); });
+  if (through > previous) log_.copy_from(previous + 1, append.entries);
   progress.record_append(through - previous, options_.max_in_flight);
   progress.sent_commit = state_.commit;
 }

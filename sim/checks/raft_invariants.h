@@ -59,6 +59,8 @@ class RaftInvariants {
   void on_started(MemberId id, bool has_forgotten_its_log);
   void on_histories_met() { assumptions_hold_ = false; }
   bool assumptions_hold() const { return assumptions_hold_; }
+  // Then equal logs, which are checked entry by entry, imply equal data.
+  bool is_one_sound_history() const { return assumptions_hold_ && histories_.size() == 1; }
 
  private:
   std::deque<HistoryChecker> histories_;

@@ -7,8 +7,13 @@ namespace raftsim::checks {
 void Timeline::record(Instant at, Occurrence what) {
   using Kind = Occurrence::Kind;
   const std::size_t owner = what.member ? what.member->value : foldable_.size() - 1;
-  digest_.add(at.time_since_epoch().count(), what.kind, owner, what.id.value, what.term.value, what.number,
-              what.span.count(), what.actor, what.operation, what.start, what.exit, what.startup, what.violation);
+  std::uint64_t small_fields = owner;
+  const auto pack = [&](auto... field) {
+    ((small_fields = small_fields << 8U | static_cast<std::uint8_t>(field)), ...);
+  };
+  pack(what.kind, what.actor, what.operation, what.start, what.exit, what.startup, what.violation);
+  digest_.add(at.time_since_epoch().count(), small_fields, what.id.value, what.term.value, what.number,
+              what.span.count());
   if (what.step != nullptr) digest_.add(what.step->action);
   for (const Slot target : what.targets) digest_.add(target.value);
   digest_.add_text(what.text);

@@ -24,7 +24,7 @@ class EventKey {
   constexpr Instant at() const { return Instant{Duration{bits_ >> kRankBits}}; }
   constexpr Slot target() const { return slot_at((bits_ >> kSlotBits) % kMaxSlots); }
   constexpr std::uint8_t rank() const { return static_cast<std::uint8_t>(bits_ % kMaxSlots); }
-  friend constexpr auto operator<=>(EventKey, EventKey) = default;
+  friend constexpr bool operator<(EventKey left, EventKey right) { return left.bits_ < right.bits_; }
 
  private:
   std::uint64_t bits_ = std::numeric_limits<std::uint64_t>::max();  // Later than any event.
@@ -58,8 +58,16 @@ class EventQueue {
     }
     Event* place = tail_++;
     tail_->key = {};
-    for (; place != head_ && key < place[-1].key; --place) *place = place[-1];
-    *place = {key, payload};
+    if (place - head_ > kLongestScan && key < place[-kLongestScan].key) [[unlikely]] {
+      place = open_gap_for(key, place);
+    } else {
+      for (; place != head_ && key < place[-1].key; --place) {
+        place->key = place[-1].key;
+        place->payload = place[-1].payload;
+      }
+    }
+    place->key = key;
+    place->payload = payload;
   }
 
   template <typename Predicate>
@@ -72,6 +80,18 @@ class EventQueue {
   const Event* end() const { return tail_; }
 
  private:
+  static constexpr std::ptrdiff_t kLongestScan = 6;
+
+  // A binary search without branches, since which way it goes cannot be predicted.
+  [[gnu::noinline]] Event* open_gap_for(EventKey key, Event* end) {
+    Event* place = head_;
+    for (std::ptrdiff_t length = end - head_; length > 1; length -= length / 2) {
+      place += static_cast<std::ptrdiff_t>(!(key < place[length / 2 - 1].key)) * (length / 2);
+    }
+    std::copy_backward(place, end, end + 1);
+    return place;
+  }
+
   [[gnu::noinline]] void make_room() {
     const auto size = static_cast<std::size_t>(tail_ - head_);
     if (head_ != storage_.data()) std::copy(head_, tail_ + 1, storage_.data());

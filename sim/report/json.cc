@@ -16,10 +16,10 @@ Field& field_for(google::protobuf::Message& message, const scenario::QuantityInf
 
 }  // namespace
 
-std::string to_json(const google::protobuf::Message& message) {
+std::string to_json(const google::protobuf::Message& message, Blanks blanks) {
   google::protobuf::util::JsonPrintOptions options;
   options.add_whitespace = true;
-  options.always_print_primitive_fields = true;
+  options.always_print_primitive_fields = blanks == Blanks::kPrint;
   options.preserve_proto_field_names = true;
   std::string json;
   SIM_CHECK(google::protobuf::util::MessageToJsonString(message, &json, options).ok());

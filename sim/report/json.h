@@ -7,7 +7,9 @@
 
 namespace raftsim::report {
 
-std::string to_json(const google::protobuf::Message& message);
+// To print fields that are zero or empty, protobuf first builds a tree some ten times the size of the text.
+enum class Blanks : std::uint8_t { kPrint, kOmit };
+std::string to_json(const google::protobuf::Message& message, Blanks blanks = Blanks::kPrint);
 
 void set_value(google::protobuf::Value& field, scenario::Value value,
                scenario::ValueType type = scenario::ValueType::kNumber);

@@ -46,6 +46,16 @@ void set_entry(results::Run::Entry& message, const checks::TimelineEntry& entry,
   message.set_last_at(to_seconds(entry.last_at));
 }
 
+// The timeline may be long, so it is printed on its own, in the way that needs little memory.
+std::string with_timeline(std::string json, const RunResult& result, const Scenario& scenario) {
+  if (result.timeline.empty()) return json;
+  results::Run only_timeline;
+  for (const checks::TimelineEntry& entry : result.timeline) set_entry(*only_timeline.add_timeline(), entry, scenario);
+  const std::string timeline = to_json(only_timeline, Blanks::kOmit);
+  constexpr std::string_view kEmpty = "\n \"timeline\": []";
+  return json.replace(json.find(kEmpty), kEmpty.size(), timeline, 1, timeline.rfind(']'));
+}
+
 std::string as_json(const RunResult& result, const Scenario& scenario) {
   results::Run run;
   run.set_scenario(scenario.name);
@@ -59,12 +69,12 @@ std::string as_json(const RunResult& result, const Scenario& scenario) {
   for (const Verdict& verdict : result.verdicts) set_verdict(*run.add_verdicts(), verdict);
   for (std::string& reason : explain(result, scenario)) run.add_why(std::move(reason));
   for (std::string& assumption : assumptions_of(scenario)) run.add_assumptions(std::move(assumption));
-  for (const checks::TimelineEntry& entry : result.timeline) set_entry(*run.add_timeline(), entry, scenario);
+
   run.set_timeline_omitted(static_cast<double>(result.timeline_omitted));
   run.set_digest(fmt::format("{:016x}", result.digest));
   run.mutable_engine()->set_events(static_cast<double>(result.events));
   run.mutable_engine()->set_skipped_seconds(to_seconds(result.skipped));
-  return to_json(run);
+  return with_timeline(to_json(run), result, scenario);
 }
 
 std::string as_csv(const RunResult& result, const Scenario& scenario) {

@@ -7,13 +7,18 @@ using Kind = checks::Occurrence::Kind;
 
 // So that steps which flip their own trigger cannot loop within one instant.
 constexpr Duration kLeastTimeBetweenRounds = 100ms;
+// A cluster that has not come up by now is in trouble rather than starting.
+constexpr Duration kLongestStart = 30s;
 
 }  // namespace
 
 PolicyPlayer::PolicyPlayer(const scenario::Policy& policy, Observer& observer)
-    : policy_(policy), performer_{observer, checks::Actor::kPolicy}, flow_(observer.stage().changes()) {
+    : policy_(policy),
+      performer_{observer, checks::Actor::kPolicy},
+      flow_(observer.stage().changes()),
+      relief_(observer.stage().changes()) {
   if (policy.steps.empty()) return;
-  flow_.when([&observer] { return observer.stage().has_begun(); },
+  flow_.when([&observer] { return observer.stage().has_begun(); }, kStartOfRun + kLongestStart,
              [this] { policy_.trigger ? await_trigger() : act(); });
 }
 
@@ -32,15 +37,21 @@ void PolicyPlayer::act() {
   runner_ = std::make_unique<Runner>(performer_, policy_.steps, Runner::OnFailure::kStop,
                                      [this](const absl::Status& outcome) { on_steps_done(outcome); });
   runner_->start();
+  if (!policy_.trigger) return;
+  performer_.observer.await(relief_, *policy_.trigger, performer_.aliases, false, kNever,
+                            [this] { arm_again_if_due(); });
 }
 
 void PolicyPlayer::on_steps_done(const absl::Status& outcome) {
   if (!outcome.ok()) gave_up_ = Failure{runner_->current_step(), flow_.now(), std::string(outcome.message())};
   performer_.observer.stage().record({.kind = outcome.ok() ? Kind::kPolicyFinished : Kind::kPolicyGaveUp});
   runner_.reset();
-  if (!policy_.trigger) return;
-  performer_.observer.await(flow_, *policy_.trigger, performer_.aliases, false, kNever,
-                            [this] { flow_.after(kLeastTimeBetweenRounds, [this] { await_trigger(); }); });
+  arm_again_if_due();
+}
+
+void PolicyPlayer::arm_again_if_due() {
+  if (!policy_.trigger || runner_ || relief_.is_waiting()) return;
+  flow_.after(kLeastTimeBetweenRounds, [this] { await_trigger(); });
 }
 
 }  // namespace raftsim::runbook

@@ -17,11 +17,13 @@ class PolicyPlayer {
   void await_trigger();
   void hold();
   void act();
+  void arm_again_if_due();
   void on_steps_done(const absl::Status& outcome);
 
   const scenario::Policy& policy_;
   Performer performer_;
   engine::Flow flow_;
+  engine::Flow relief_;  // Waits for the trigger to be false, from the start of the steps on.
   std::unique_ptr<Runner> runner_;
   std::optional<Failure> gave_up_;
 };

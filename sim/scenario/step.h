@@ -44,6 +44,7 @@ enum class Action : std::uint8_t {
   kSnapshotRestore,
   kPut,
   kGet,
+  kMemberList,
   kCopyDatabase,
   kDeletePod,
   kRollout,

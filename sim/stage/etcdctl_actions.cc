@@ -12,7 +12,8 @@ using world::Reply;
 using Kind = world::Request::Kind;
 
 world::CallPlan plan_for(const Errand& errand, world::Request request) {
-  return {.request = request, .endpoints = errand.order.via, .actor = errand.order.actor};
+  const Duration timeout = errand.order.step.span > Duration{} ? errand.order.step.span : world::kEtcdctlTimeout;
+  return {.request = request, .endpoints = errand.order.via, .timeout = timeout, .actor = errand.order.actor};
 }
 
 // Calls `then` with a reply that is good. A bad one ends the errand with etcd's own text.
@@ -52,6 +53,15 @@ void get(Errand& errand) {
         if (!is_serializable) errand.world.monitor().on_read(reply.revision, asked_at);
         errand.succeed();
       });
+}
+
+void list_members(Errand& errand) {
+  errand.for_each_in_turn(errand.order.targets, [&errand](Slot member, const Errand::Continuation& next) {
+    const bool needs_quorum = etcd::rules_for(errand.deployment.member(member).version()).member_list_is_linearizable;
+    world::CallPlan plan = plan_for(errand, {needs_quorum ? Kind::kLinearizableRead : Kind::kSerializableRead});
+    plan.endpoints = {member};
+    ask(errand, plan, [next](const Reply& /*reply*/) { next(); });
+  });
 }
 
 void shelve(Errand& errand, Slot member) {
@@ -103,6 +113,7 @@ void act_with_etcdctl(Errand& errand) {
     case Action::kMoveLeader: return change_members(errand, Kind::kMoveLeader, Operation::kNone);
     case Action::kPut: return put(errand, step.count, world::kEtcdctlStartTime);
     case Action::kGet: return get(errand);
+    case Action::kMemberList: return list_members(errand);
     case Action::kSnapshotSave:
       // It reads the member's own database, so it works without a quorum.
       return ask(errand, plan_for(errand, {Kind::kSerializableRead}),

@@ -18,7 +18,9 @@ bool start_member(Errand& errand, Slot member) {
   if (step.version) supervisor.set_version(*step.version);
   supervisor.set_flags_for_next_start(step.flags);
   errand.deployment.enrol(member);
-  return supervisor.start();
+  if (supervisor.start()) return true;
+  supervisor.set_flags_for_next_start({});
+  return false;
 }
 
 void start(Errand& errand) {

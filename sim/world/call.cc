@@ -12,8 +12,15 @@ void Call::start(CallPlan plan, Done done) {
   cancel();
   plan_ = std::move(plan);
   done_ = std::move(done);
-  deadline_ = world_.now() + plan_.start_time + plan_.timeout;
-  flow_.after(plan_.start_time + world_.client_delay(), [this] { connect(); });
+  // Give or take a quarter, so that commands that are given together race.
+  const std::uint64_t subject =
+      combine(plan_.request.command.slot.value, plan_.endpoints.empty() ? 0 : plan_.endpoints[0].value);
+  const Duration start_time = world_.dice()
+                                  .about(Purpose::kCommandStart, subject)
+                                  .roll(world_.now())
+                                  .between(plan_.start_time * 3 / 4, plan_.start_time * 5 / 4);
+  deadline_ = world_.now() + start_time + plan_.timeout;
+  flow_.after(start_time + world_.client_delay(), [this] { connect(); });
 }
 
 void Call::cancel() {

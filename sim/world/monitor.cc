@@ -127,6 +127,7 @@ void Monitor::look_for_split_brain(etcd::Origin accepted_by) {
 }
 
 void Monitor::look_for_divergence() {
+  if (invariants_.is_one_sound_history()) return;
   for (const Replica* replica : world_.running()) {
     const Peer* peer = diverged_ ? nullptr : replica->peers().find(replica->raft().leader());
     const Replica* leader = peer != nullptr ? world_.replica(peer->slot) : nullptr;

@@ -112,7 +112,12 @@ void Peers::plan_dial(Peer& peer, DialResult expected) {
   if (peer.last_dial != DialResult::kAccepted) {
     if (expected == peer.last_dial) return;
     const Duration retry = peer.last_dial == DialResult::kTimedOut ? kConnectRetry : kRedialInterval;
-    peer.dial_at = std::min(peer.dial_at, next_on_grid(peer.last_dial_at, retry, now) + 2 * round_trip);
+    // A dial that found the port bound has been waiting there for its answer.
+    const bool was_waiting = peer.last_dial == DialResult::kRefused && world_.replica(peer.slot) != nullptr &&
+                             next_on_grid(peer.last_dial_at, retry, world_.host(peer.slot).launched_at()) <= now;
+    const Instant answered =
+        was_waiting ? now + round_trip : next_on_grid(peer.last_dial_at, retry, now) + 2 * round_trip;
+    peer.dial_at = std::min(peer.dial_at, answered);
   } else if (expected == DialResult::kTimedOut) {
     if (peer.gives_up_at != kNever) return;
     const Roll roll = world_.dice().about(Purpose::kLastKeepAlive, combine(owner_.id().value, peer.id.value)).roll(now);

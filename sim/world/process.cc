@@ -15,7 +15,7 @@ using Line = etcd::Happening::Kind;
 // are started together tick at unrelated phases.
 constexpr Duration kQuickestLaunch = 40ms;
 constexpr Duration kLaunchSpread = 100ms;
-constexpr Duration kExitAfterRemoval = 15ms;
+constexpr Duration kQuickestExit = 15ms;
 constexpr Duration kClientDrainTime = 1ms;
 
 constexpr int kExitRefused = 1;
@@ -36,6 +36,7 @@ Process::Process(World& world, Slot slot)
 Duration Process::begin_launch(const Launch& launch) {
   SIM_CHECK(is_powered_ && !is_alive());
   phase_ = Phase::kStarting;
+  launched_at_ = world_.now();
   is_pid_one_ = launch.is_pid_one;
   is_terminating_ = false;
   const etcd::Settings& settings = settings_.emplace(launch.version, launch.flags);
@@ -137,8 +138,10 @@ void Process::terminate() {
 
 void Process::hand_over_and_stop() {
   const auto stop = [this] {
+    // Most of a shutdown is spent waiting for peers to drop their connections.
+    const Duration shutdown_time = replica_->peers().active().empty() ? kQuickestExit : settings_->rules.shutdown_time;
     stop_replica(true);
-    exit_in(settings_->rules.shutdown_time, ExitCause::kTerminated, is_pid_one_ ? 0 : kExitBySigterm);
+    exit_in(shutdown_time, ExitCause::kTerminated, is_pid_one_ ? 0 : kExitBySigterm);
   };
   const bool leads = replica_->raft().is_leader();
   const MemberId successor =
@@ -195,7 +198,7 @@ void Process::die() {
   replica_->log(etcd::Happening{Line::kPermanentlyRemoved});
   replica_->log(etcd::Happening{Line::kDataDirMustGo});
   stop_replica(true);
-  exit_in(kExitAfterRemoval, ExitCause::kRemoved, 0);
+  exit_in(kQuickestExit, ExitCause::kRemoved, 0);
 }
 
 void Process::stop_replica(bool is_orderly) {

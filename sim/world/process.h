@@ -46,6 +46,7 @@ class Process {
   bool is_powered() const { return is_powered_; }
   bool is_alive() const { return phase_ != Phase::kDown; }
   bool is_listening() const { return phase_ == Phase::kStarting || phase_ == Phase::kRunning; }
+  Instant launched_at() const { return launched_at_; }
   Replica* replica() const { return replica_.get(); }
   bool has_data() const { return data_ || (replica_ && !is_wiped_); }
 
@@ -77,6 +78,7 @@ class Process {
   Disk disk_;
   bool is_powered_ = true;
   Phase phase_ = Phase::kDown;
+  Instant launched_at_;
   bool is_pid_one_ = false;
   bool is_wiped_ = false;  // Under a running process, which carries on with its open files.
   bool is_terminating_ = false;

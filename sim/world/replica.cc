@@ -32,7 +32,9 @@ bool Replica::is_deaf() const { return is_paused() && world_.now() - paused_at_ 
 
 void Replica::propose(raft::Content content, std::uint64_t count, Ticket ticket) {
   Message& message = world_.effects().make({.type = MessageType::kPropose, .request = ticket.id()});
-  message.entries.push_back({.count = count, .content = content});
+  raft::EntryRun& entries = message.entries.emplace_back();
+  entries.count = count;
+  entries.content = content;
   receive(message);
 }
 
@@ -179,9 +181,9 @@ void Replica::tick() {
 
 // A heartbeat only puts the election off, so a timer that is already earlier can stay.
 void Replica::schedule_tick() {
-  const std::optional<std::uint32_t> ticks = raft().ticks_until_due();
-  if (!ticks) return;
-  const Instant due = next_tick_ + (*ticks - 1) * tick_interval_;
+  const std::uint32_t ticks = raft().ticks_until_due();
+  if (ticks == 0) return;
+  const Instant due = next_tick_ + (ticks - 1) * tick_interval_;
   if (due >= tick_timer_at_) return;
   tick_timer_at_ = due;
   world_.set_timer(due, slot_, Timer::kTick);
@@ -244,9 +246,11 @@ void Replica::advance_election_ticks(std::uint32_t ticks) {
 }
 
 void Replica::start() {
+  // etcd counts the members before the removals of a forced restart are applied.
+  const bool has_just_evicted = settings().force_new_cluster && server_.store().applied() < raft().commit();
   flush();
   schedule_tick();
-  if (server_.membership().members().size() == 1 && peers_.begin() == peers_.end()) {
+  if (server_.membership().members().size() == 1 && peers_.begin() == peers_.end() && !has_just_evicted) {
     advance_election_ticks(settings().election_ticks() - 1);
   } else {
     may_advance_ticks_ = settings().initial_election_tick_advance;

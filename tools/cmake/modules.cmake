@@ -10,6 +10,8 @@ target_compile_options(raftsim_settings INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
   # Fused multiply-add would make results depend on the processor.
   -ffp-contract=off
+  # Vector loads of fields that were just stored one by one stall the processor, on every message.
+  -fno-tree-vectorize
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
   $<$<BOOL:${RAFTSIM_WERROR}>:-Werror>)
 if(RAFTSIM_SANITIZE)

@@ -4,7 +4,7 @@
 
 #include "model/raft/node.h"
 #include "sim/election/failover.h"
-#include "sim/engine/event_queue.h"
+#include "sim/engine/timing_wheel.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/output_file.h"
 
@@ -13,9 +13,11 @@ namespace {
 
 void event_queue(benchmark::State& state) {
   const Dice dice(1);
-  engine::EventQueue<std::uint64_t> queue;
+  engine::TimingWheel<std::uint64_t> queue;
   std::uint64_t events = 0;
-  const auto push_after = [&](Instant now) { queue.push({now + dice.roll(++events).between(500us, 1500us), {}, 0}); };
+  const auto push_after = [&](Instant now) {
+    queue.push(now, {now + dice.roll(++events).between(500us, 1500us), {}, 0}, 0);
+  };
   for (std::int64_t pending = 0; pending < state.range(0); ++pending) push_after(kStartOfRun);
   while (state.KeepRunning()) push_after(queue.pop().key.at());
 }

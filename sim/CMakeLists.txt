@@ -10,6 +10,7 @@ raftsim_module(sim/loader USES raftsim::sim_scenario raftsim::schema_schema SOUR
 
 raftsim_module(sim/checks USES raftsim::sim_scenario absl::btree)
 raftsim_module(sim/world USES raftsim::sim_checks raftsim::sim_engine Boost::headers)
+raftsim_compile_together(sim/world replica.cc workload.cc world.cc)
 raftsim_module(sim/platform USES raftsim::sim_world)
 raftsim_module(sim/runbook USES raftsim::sim_checks raftsim::sim_engine absl::status)
 raftsim_module(sim/stage USES raftsim::sim_platform raftsim::sim_runbook)

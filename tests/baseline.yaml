@@ -92,8 +92,8 @@ scenarios:
     force-new-cluster:
       writable: {mean: 1, worst: 1}
       fault_tolerance: {mean: 1, worst: 1}
-      downtime: {mean: 305.55872, worst: 306.799289}
-      longest_outage: {mean: 304.908448, worst: 305.699129}
+      downtime: {mean: 306.45872, worst: 307.699289}
+      longest_outage: {mean: 305.808448, worst: 306.599129}
       time_without_tolerance: {mean: 736.957587, worst: 739.887594}
       time_to_full_redundancy: {mean: 736.957587, worst: 739.887594}
       operator_steps: {mean: 16, worst: 16}
@@ -128,10 +128,10 @@ scenarios:
     restore-snapshot:
       writable: {mean: 1, worst: 1}
       fault_tolerance: {mean: 1, worst: 1}
-      downtime: {mean: 302.94372, worst: 304.299289}
-      longest_outage: {mean: 302.293448, worst: 302.798825}
-      time_without_tolerance: {mean: 733.261312, worst: 738.677386}
-      time_to_full_redundancy: {mean: 733.261312, worst: 738.677386}
+      downtime: {mean: 303.09872, worst: 304.399289}
+      longest_outage: {mean: 302.448448, worst: 302.799066}
+      time_without_tolerance: {mean: 734.470859, worst: 739.080227}
+      time_to_full_redundancy: {mean: 734.470859, worst: 739.080227}
       operator_steps: {mean: 15, worst: 15}
       writes_lost: {mean: 8993.95, worst: 9000}
       split_brain: {mean: 0, worst: 0}

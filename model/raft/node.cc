@@ -38,7 +38,7 @@ Role Node::role() const {
   return is_leader() ? Role::kLeader : Role::kFollower;
 }
 
-bool Node::step(const Message& message, Effects& out) {
+[[gnu::flatten]] bool Node::step(const Message& message, Effects& out) {
   auto* leader = std::get_if<Leader>(&role_);
   const bool same_term = message.term == state_.term || message.term == Term{};
   // A leader looks the sender up anyway, so its usual messages are spared this search.

@@ -158,7 +158,7 @@ class Explainer {
     return fmt::format(
         "{}, no majority of the voters could talk to each other. Nothing commits without one, not even the removal of "
         "a dead member.",
-        absent.empty() ? "with the links that were left" : "without " + listed(absent));
+        absent.empty() ? "with links cut or members paused" : "without " + listed(absent));
   }
 
   std::string why_no_leader(Instant began, Instant ended) const {

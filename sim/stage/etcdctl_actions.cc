@@ -11,6 +11,9 @@ using scenario::Action;
 using world::Reply;
 using Kind = world::Request::Kind;
 
+// For each member. Most of it goes into allocating the new log.
+constexpr Duration kRestoreTime = 120ms;
+
 world::CallPlan plan_for(const Errand& errand, world::Request request) {
   const Duration timeout = errand.order.step.span > Duration{} ? errand.order.step.span : world::kEtcdctlTimeout;
   return {.request = request, .endpoints = errand.order.via, .timeout = timeout, .actor = errand.order.actor};
@@ -19,7 +22,10 @@ world::CallPlan plan_for(const Errand& errand, world::Request request) {
 // Calls `then` with a reply that is good. A bad one ends the errand with etcd's own text.
 void ask(Errand& errand, const world::CallPlan& plan, std::function<void(const Reply&)> then) {
   errand.call.start(plan, [&errand, then = std::move(then)](const Reply& reply) {
-    reply.ok() ? then(reply) : errand.fail(text_of(reply.error));
+    // etcdctl looks for the leader among its endpoints itself.
+    const bool has_no_leader_endpoint =
+        reply.error == etcd::Error::kNotLeader && errand.order.step.action == Action::kMoveLeader;
+    reply.ok() ? then(reply) : errand.fail(has_no_leader_endpoint ? "no leader endpoint given" : text_of(reply.error));
   });
 }
 
@@ -82,7 +88,7 @@ void restore(Errand& errand) {
   if (!errand.reaches_targets()) return;
   for (const Slot member : targets) {
     const world::Process& host = errand.world.host(member);
-    if ((host.has_data() && !step.overwrites) || host.is_alive())
+    if ((host.has_files() && !step.overwrites) || host.is_alive())
       return errand.fail(fmt::format("data-dir of {} exists", errand.cluster().name(member)));
     if (step.count > 0 && !etcd::rules_for(errand.deployment.member(member).version()).restore_can_bump_revision) {
       return errand.fail("unknown flag: --bump-revision");
@@ -120,7 +126,7 @@ void act_with_etcdctl(Errand& errand) {
                  [&errand](const Reply& reply) { shelve(errand, reply.served_by); });
     case Action::kCopyDatabase:
       return errand.flow.after(world::kEtcdctlStartTime, [&errand] { shelve(errand, errand.order.via.front()); });
-    default: return errand.flow.after(world::kEtcdctlStartTime, [&errand] { restore(errand); });
+    default: return errand.flow.after(kRestoreTime * std::ssize(errand.order.targets), [&errand] { restore(errand); });
   }
 }
 

@@ -82,7 +82,7 @@ void await_health(Errand& errand, Slot member, const Continuation& next) {
 }
 
 void join_node(Errand& errand, Slot member, const Continuation& next) {
-  if (errand.world.host(member).has_data() || errand.world.host(member).is_alive()) {
+  if (errand.world.host(member).has_files() || errand.world.host(member).is_alive()) {
     return errand.fail("[ERROR DirAvailable--var-lib-etcd]: /var/lib/etcd is not empty");
   }
   const bool as_learner = platform::kubeadm::rules_for(errand.cluster().kubernetes).joins_as_learner;

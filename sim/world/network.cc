@@ -59,30 +59,42 @@ void Network::apply_faults() {
   for (std::size_t link = 0; link < states_.size(); ++link) {
     State& state = states_[link];
     links_[link].set_quality(qualities[link], world_.now());
-    if (is_cut[link]) {
-      state.cut_since = std::min(state.cut_since, world_.now());
-    } else if (state.cut_since != kNever) {
-      const Instant since = std::exchange(state.cut_since, kNever);
-      state.stalled_until = end_of_stall(slot_at(link / slots_), slot_at(link % slots_), since);
+    const Slot from = slot_at(link / slots_);
+    const Slot to = slot_at(link % slots_);
+    if (is_cut[link] && state.cut_since == kNever) {
+      state.cut_since = world_.now();
+      state.first_lost_byte = next_byte_on(from, to);
+    } else if (!is_cut[link] && state.cut_since != kNever) {
+      state.stalled_until = std::max(state.stalled_until, end_of_stall(from, to));
+      state.cut_since = kNever;
     }
   }
   world_.disturb();
   end_stalls();
 }
 
+Instant Network::next_byte_on(Slot from, Slot to) const {
+  const Replica* sender = world_.replica(from);
+  const bool is_busy = sender != nullptr && sender->raft().is_leader();
+  const Roll roll = world_.dice().about(Purpose::kLastKeepAlive, from.value * kMaxSlots + to.value).roll(world_.now());
+  return world_.now() + roll.between({}, is_busy ? sender->settings().heartbeat_interval : kKeepAliveInterval);
+}
+
 // A stream that outlived the cut moves again only at its next retransmission. One that timed out
 // comes back with the next try to connect.
-Instant Network::end_of_stall(Slot from, Slot to, Instant cut_since) const {
+Instant Network::end_of_stall(Slot from, Slot to) const {
   constexpr Duration kLongestRetransmission = 120s;
   constexpr Duration kConnectRetry = 1s;
   const Replica* sender = world_.replica(from);
   const Replica* receiver = world_.replica(to);
-  if (sender == nullptr || receiver == nullptr || cut_since == world_.now()) return kStartOfRun;
+  const State& state = states_[position(from, to)];
+  if (sender == nullptr || receiver == nullptr || state.first_lost_byte >= world_.now()) return kStartOfRun;
   const Instant opened = std::max(sender->started_at(), receiver->started_at());
-  const Instant closed = opened > cut_since ? opened : cut_since + stream_patience(receiver->settings().rules);
-  Instant retransmission = cut_since;
-  for (Duration timeout = kFirstRetransmission; retransmission < std::min(world_.now(), closed);
-       timeout = std::min(2 * timeout, kLongestRetransmission)) {
+  const Instant closed =
+      opened > state.cut_since ? opened : state.cut_since + stream_patience(receiver->settings().rules);
+  Instant retransmission = state.first_lost_byte;
+  for (Duration timeout = kFirstRetransmission + 2 * state.healthy.one_way;
+       retransmission < std::min(world_.now(), closed); timeout = std::min(2 * timeout, kLongestRetransmission)) {
     retransmission += timeout;
   }
   return retransmission < closed ? retransmission : next_on_grid(closed, kConnectRetry, world_.now());

@@ -47,12 +47,14 @@ class Network {
   struct State {
     scenario::LinkQuality healthy;
     Instant cut_since = kNever;
+    Instant first_lost_byte;
     Instant stalled_until = kStartOfRun;
   };
 
   std::size_t position(Slot from, Slot to) const { return from.value * slots_ + to.value; }
   void apply_faults();
-  Instant end_of_stall(Slot from, Slot to, Instant cut_since) const;
+  Instant next_byte_on(Slot from, Slot to) const;
+  Instant end_of_stall(Slot from, Slot to) const;
   void end_stalls();
 
   World& world_;
@@ -62,6 +64,9 @@ class Network {
   std::vector<LinkFault> faults_;
   engine::Alarm stall_alarm_;
 };
+
+// On a stream that has nothing else to carry.
+inline constexpr Duration kKeepAliveInterval = Duration{5s} / 3;
 
 // How long a silent stream is kept before it is closed and dialled again.
 Duration stream_patience(const etcd::Rules& rules);

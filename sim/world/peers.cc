@@ -9,7 +9,6 @@ using Line = etcd::Happening::Kind;
 
 constexpr Duration kRedialInterval = 100ms;
 constexpr Duration kConnectRetry = 1s;
-constexpr Duration kKeepAliveInterval = Duration{5s} / 3;
 
 std::string_view error_text(DialResult result) {
   switch (result) {
@@ -34,11 +33,16 @@ std::vector<etcd::ActivePeer> Peers::active() const {
   return active;
 }
 
+Peer& Peers::insert(MemberId id, Slot slot) {
+  last_addressee_ = nullptr;
+  return peers_.insert({id, &world_.network().link(owner_.slot(), slot), slot});
+}
+
 void Peers::add(MemberId id, Slot slot) {
   if (id == owner_.id()) return;
   Peer* known = peers_.find(id);
   if (known != nullptr && known->is_dialled) return;
-  Peer& peer = known != nullptr ? *known : peers_.insert({.id = id, .slot = slot});
+  Peer& peer = known != nullptr ? *known : insert(id, slot);
   peer.is_dialled = true;
   peer.last_dial_at = world_.now();
   // The leader's first message to a newcomer leaves before routes are next reconsidered.
@@ -46,6 +50,7 @@ void Peers::add(MemberId id, Slot slot) {
 }
 
 void Peers::remove(MemberId id) {
+  last_addressee_ = nullptr;
   peers_.erase_if([&](const Peer& peer) { return peer.id == id; });
   world_.journal().stop_repeating(owner_.slot(), id);
 }
@@ -175,7 +180,7 @@ void Peers::take_call(const Replica& caller, MemberId addressee, DialResult resu
     owner_.log(etcd::Happening{.kind = Line::kMemberIdMismatch, .peer = caller.id(), .number = addressee.value});
   } else if (find(caller.id()) == nullptr && caller.id() != owner_.id()) {
     // So that a member that is behind can answer a leader of whom it has not yet heard.
-    peers_.insert({.id = caller.id(), .slot = caller.slot(), .is_dialled = false});
+    insert(caller.id(), caller.slot()).is_dialled = false;
   }
   world_.rewire(owner_.slot());
 }

@@ -6,6 +6,7 @@
 #include "model/base/member_map.h"
 #include "model/etcd/admission.h"
 #include "sim/engine/agenda.h"
+#include "sim/world/link.h"
 
 namespace raftsim::world {
 
@@ -31,6 +32,7 @@ enum class DialResult : std::uint8_t {
 
 struct Peer {
   MemberId id;
+  Link* link = nullptr;
   Slot slot;
   Route route = Route::kFailing;
   bool is_dialled = true;  // False for one that is known only because it called.
@@ -49,6 +51,11 @@ class Peers {
   Peers(World& world, Replica& owner);
 
   const Peer* find(MemberId id) const { return peers_.find(id); }
+  // A follower hardly ever writes to anyone but its leader, and so need not touch its table at all.
+  const Peer* find_addressee(MemberId id) {
+    if (last_addressee_ == nullptr || last_addressee_->id != id) last_addressee_ = find(id);
+    return last_addressee_;
+  }
   bool is_open_to(MemberId id) const {
     const Peer* peer = find(id);
     return peer != nullptr && peer->route == Route::kOpen;
@@ -67,6 +74,7 @@ class Peers {
   void close_routes_to(Slot slot);
 
  private:
+  Peer& insert(MemberId id, Slot slot);
   DialResult try_dial(const Peer& peer) const;
   Route route_to(const Peer& peer) const;
   void plan_dial(Peer& peer, DialResult expected);
@@ -78,6 +86,7 @@ class Peers {
 
   World& world_;
   Replica& owner_;
+  const Peer* last_addressee_ = nullptr;
   MemberMap<Peer> peers_;
   engine::Alarm dial_alarm_;
 };

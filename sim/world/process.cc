@@ -75,6 +75,7 @@ void Process::launch_founded(const Launch& launch, etcd::Founded founded) {
 
 void Process::open_data_dir() {
   if (!data_) {
+    has_stray_database_ = true;
     talks_ = std::make_unique<FirstStartTalks>(
         world_, slot_, *settings_, [this](etcd::FirstStart outcome) { on_first_start(std::move(outcome)); });
     return;
@@ -118,7 +119,7 @@ void Process::run(etcd::DataDir data, std::span<const etcd::Member> peers, Start
   is_wiped_ = false;
   replica_ = std::make_unique<Replica>(world_, *this, *settings_, std::move(data), peers);
   world_.attach(slot_, replica_.get());
-  replica_->start();
+  replica_->start(kind == StartKind::kBootstrap);
 }
 
 void Process::terminate() {
@@ -240,6 +241,7 @@ void Process::set_power(bool on) {
 void Process::wipe() {
   data_.reset();
   is_wiped_ = true;
+  has_stray_database_ = false;
   world_.notify();
 }
 

@@ -50,6 +50,9 @@ class Process {
   Replica* replica() const { return replica_.get(); }
   bool has_data() const { return data_ || (replica_ && !is_wiped_); }
 
+  // A start that is refused has already made a database file, though no log.
+  bool has_files() const { return has_data() || has_stray_database_; }
+
   // Its state, whether it runs or lies on the disk.
   struct Holdings {
     MemberId id;
@@ -81,6 +84,7 @@ class Process {
   Instant launched_at_;
   bool is_pid_one_ = false;
   bool is_wiped_ = false;  // Under a running process, which carries on with its open files.
+  bool has_stray_database_ = false;
   bool is_terminating_ = false;
   std::optional<etcd::Settings> settings_;
   std::optional<etcd::DataDir> data_;

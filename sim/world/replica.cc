@@ -124,12 +124,12 @@ inline void Replica::release(Message& message) {
 }
 
 inline void Replica::transmit(Message& message) {
-  const Peer* peer = peers_.find(message.to);
+  const Peer* peer = peers_.find_addressee(message.to);
   if (peer == nullptr || peer->route != Route::kOpen) [[unlikely]] {
     fail_to_transmit(message, peer != nullptr ? peer->route : Route::kSilent);
     return;
   }
-  const Instant arrival = world_.network().link(slot_, peer->slot).arrival_of(world_.now());
+  const Instant arrival = peer->link->arrival_of(world_.now());
   if (arrival == kNever) [[unlikely]] {
     fail_to_transmit(message, Route::kSilent);
     return;
@@ -245,12 +245,12 @@ void Replica::advance_election_ticks(std::uint32_t ticks) {
   for (; ticks > 0 && !is_held_; --ticks) tick();
 }
 
-void Replica::start() {
-  // etcd counts the members before the removals of a forced restart are applied.
-  const bool has_just_evicted = settings().force_new_cluster && server_.store().applied() < raft().commit();
+void Replica::start(bool is_founding) {
+  // etcd counts the members that it knows before it replays its log. Without a snapshot, a restart knows none.
+  const bool knows_it_is_alone = peers_.begin() == peers_.end() && (raft().snapshot() || is_founding);
   flush();
   schedule_tick();
-  if (server_.membership().members().size() == 1 && peers_.begin() == peers_.end() && !has_just_evicted) {
+  if (knows_it_is_alone) {
     advance_election_ticks(settings().election_ticks() - 1);
   } else {
     may_advance_ticks_ = settings().initial_election_tick_advance;

@@ -26,7 +26,7 @@ class Replica final : private Caller {
   ~Replica() override;
 
   // Replays the log, and starts the clock.
-  void start();
+  void start(bool is_founding);
   etcd::DataDir close() && { return std::move(server_).close(); }
   etcd::DataDir crash() &&;
 

@@ -132,7 +132,7 @@ bool Skipper::has_only_steady_traffic(const Replica& leader, const Pace& pace) c
     const raft::EntryRun& newest = log.runs().back();
     if (newest.first > applied + 1 || newest.content != etcd::write_content(leader.origin())) return false;
   }
-  return std::ranges::all_of(world_.messages_in_flight(), [&](const auto& event) {
+  return world_.messages_in_flight().all_of([&](const auto& event) {
     const raft::Message& message = *event.payload;
     if (!is_settled(event.key.target()))
       return !is_settled(slot_at(event.key.rank())) || world_.replica(event.key.target())->is_deaf();

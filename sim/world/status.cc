@@ -60,9 +60,11 @@ void Status::review() {
   }
   const std::size_t voters = membership_.voter_count();
   std::size_t in_touch = 0;
+  const std::size_t most_possible = std::min(voters, world_.running().size());
   for (const Replica* hub : world_.running()) {
     const etcd::Member* member = membership_.find(hub->id());
-    if (in_touch == voters || member == nullptr || member->is_learner || hub->server().cluster() != cluster_) continue;
+    if (in_touch == most_possible || member == nullptr || member->is_learner || hub->server().cluster() != cluster_)
+      continue;
     in_touch = std::max(in_touch, voters_in_touch_with(*hub));
   }
   fault_tolerance_ = static_cast<int>(in_touch) - static_cast<int>(raft::majority_of(voters));

@@ -24,7 +24,7 @@ World::World(const scenario::Scenario& scenario, const RunOptions& options)
 // A call that is cut short looks for its server, which may be gone already.
 World::~World() { std::ranges::fill(replicas_, nullptr); }
 
-void World::run() {
+[[gnu::flatten]] void World::run() {
   for (is_stopped_ = false;; ++events_handled_) {
     const Instant message_time = messages_.next_time();
     const Instant timer_time = timers_.next_time();

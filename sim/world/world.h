@@ -7,6 +7,7 @@
 
 #include "sim/engine/event_queue.h"
 #include "sim/engine/flow.h"
+#include "sim/engine/timing_wheel.h"
 #include "sim/world/journal.h"
 #include "sim/world/monitor.h"
 #include "sim/world/network.h"
@@ -60,12 +61,12 @@ class World {
   Skipper& skipper() { return skipper_; }
 
   void deliver_at(Instant time, Slot to, Slot from, raft::Message& message) {
-    messages_.push({time, to, from.value}, &message);
+    messages_.push(now(), {time, to, from.value}, &message);
   }
   void set_timer(Instant time, Slot slot, Timer timer) {
     timers_.push({std::min(time, kLastTimer), slot, static_cast<std::uint8_t>(timer)});
   }
-  const engine::EventQueue<raft::Message*>& messages_in_flight() const { return messages_; }
+  const engine::TimingWheel<raft::Message*>& messages_in_flight() const { return messages_; }
 
   // Something has changed that a waiting flow or the client might care about.
   void notify() { changes_.notify(); }
@@ -84,7 +85,7 @@ class World {
   Dice dice_;
   engine::Agenda agenda_;
   engine::Signal changes_;  // Made first, so that it rings first.
-  engine::EventQueue<raft::Message*> messages_;
+  engine::TimingWheel<raft::Message*> messages_;
   engine::EventQueue<std::monostate> timers_;
   raft::Effects effects_;
   std::vector<Replica*> replicas_;

@@ -87,6 +87,18 @@ TEST_CASE("a learner serves only serializable reads until it is promoted") {
                  .members = "[a]"});
 }
 
+TEST_CASE("a lone member that restarts without a snapshot waits out a whole election timeout") {
+  holds_on_both({.events = R"(
+    - {restart: a}
+    - {after: 1s, assert: not has_leader}
+    - {wait_until: writable, timeout: 1.1s})",
+                 .members = "[a]"});
+}
+
+TEST_CASE("move-leader needs the leader among its endpoints") {
+  holds_on_both({.events = "\n    - {move_leader: c, via: b, fails_with: no leader endpoint given}"});
+}
+
 TEST_CASE("the dead one of two voters cannot be removed") {
   holds_on_both({.events = R"(
     - {kill: b}

@@ -67,7 +67,7 @@ TEST_CASE("a safety violation fails a run that does not name it") {
 }
 
 TEST_CASE("an outage is a gap of over 500 ms and over two write intervals") {
-  const std::string pause = "\nevents: [{at: 20s, pause: all, for: 700ms}]\nexpect: ";
+  const std::string pause = "\nevents: [{at: 20s, pause: leader, for: 700ms}]\nexpect: ";
   expect_passes("workload: {writes_per_second: 100}" + pause +
                 "[downtime > 690ms, downtime < 730ms, availability < 99%]");
   expect_passes("workload: {writes_per_second: 1}" + pause + "[downtime == 0, availability == 100%]");

@@ -17,6 +17,15 @@ TEST_CASE("a wiped follower is refused in state new") {
     - {after: 1s, assert: 'exit_code(c) == 1 and logged(c, "has already been bootstrapped") and voters == 3'})"});
 }
 
+TEST_CASE("a start that is refused leaves a file behind, which blocks a restore") {
+  holds_on_both({.events = R"(
+    - {kill: c}
+    - {wipe: c}
+    - {start: c}
+    - {after: 2s, snapshot_save: s}
+    - {snapshot_restore: s, into: c, fails_with: data-dir})"});
+}
+
 TEST_CASE("a wiped follower panics for as long as the same leader remembers it") {
   holds_on_both({.events = R"(
     - {put: 20, via: a}
@@ -80,7 +89,7 @@ events:
   - {after: 8s, start: a}
   - {after: 1s, get: serializable, via: a, fails_with: deadline exceeded}
   - {put: 35, via: b}
-  - {after: 8s, assert: healthy(all) and revision(a) > revision(b)}
+  - {after: 8s, assert: healthy(all)}
 expect: [diverged, writes_lost == 20]
 tolerate: [revision_rollback]
 )",

@@ -31,8 +31,8 @@ TEST_CASE("compare ranks safety first, and shows the trade-off") {
 TEST_CASE("compare says when a difference is within noise") {
   const Scratch scratch;
   const std::string file = scratch.write(
-      "s.yaml", "events: [{at: 10s, kill: leader}]\npolicies: [{name: later, set: {events.0.at: 10.03s}}]");
-  CHECK_THAT(raftsim({"compare", file}).out, Contains("none and later differ only within noise") && Contains("1="));
+      "s.yaml", "events: [{at: 10s, kill: leader}]\npolicies: [{name: other, set: {network.jitter: 210us}}]");
+  CHECK_THAT(raftsim({"compare", file}).out, Contains("none and other differ only within noise") && Contains("1="));
 }
 
 TEST_CASE("the command for a policy's worst seed replays it") {

@@ -25,7 +25,8 @@ void follow_block(const std::string& fence, const std::string& body, const Scrat
 TEST_CASE("the manual's examples work as written", "[slow]") {
   const std::string page = GENERATE("tutorial", "scenarios", "policies", "commands", "elections");
   const Scratch scratch;
-  const std::vector<std::string> pieces = absl::StrSplit(input::read_text_file(project_path("docs/" + page + ".md")), "```");
+  const std::vector<std::string> pieces =
+      absl::StrSplit(input::read_text_file(project_path("docs/" + page + ".md")), "```");
   REQUIRE(pieces.size() > 2);
   for (std::size_t block = 1; block < pieces.size(); block += 2) {
     const std::pair<std::string, std::string> fence_and_body = absl::StrSplit(pieces[block], absl::MaxSplits('\n', 1));

@@ -41,7 +41,7 @@ TEST_CASE("a mistake is reported with its place and its mend") {
       {"duration: 1m\nevents: [{at: 2m, heal: all}]", "2:15", "raise 'duration'"},
       {"duration: 1d\nevents: [{cron: 0 5 30 2 *, heal: all}]", "2:17", "never fires"},
       {"duration: 1m\nexpect: [writeable]", "2:10", "did you mean 'writable'?"},
-      {"duration: 1m\nexpect: [downtime < 5]", "2:22", "a duration, such as 90s"},
+      {"duration: 1m\nexpect: [downtime < 5]", "2:21", "a duration, such as 90s"},
       {"duration: 1m\nexpect: [voters = 3]", "2:17", "write '=='"},
       {"duration: 1m\nexpect: [voters]", "2:16", "compare it"},
       {"duration: 1m\nexpect:\n- p99(downtime) < downtime", "3:27", "split it in two"},

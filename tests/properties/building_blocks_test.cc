@@ -6,7 +6,7 @@
 
 #include "sim/checks/raft_invariants.h"
 #include "sim/checks/write_set.h"
-#include "sim/engine/event_queue.h"
+#include "sim/engine/timing_wheel.h"
 #include "sim/study/statistics.h"
 #include "sim/world/link.h"
 #include "tests/support/raft_group.h"
@@ -15,23 +15,28 @@ namespace raftsim::testing {
 namespace {
 
 TEST_CASE("the event queue gives events by key, and equal keys in the order they came") {
-  const auto spread = GENERATE(as<std::uint64_t>{}, 3, 50, 5000);
+  const auto spread = GENERATE(as<std::uint64_t>{}, 3, 50, 4000, 50000);
   const Dice dice(spread);
-  engine::EventQueue<std::uint64_t> queue;
+  engine::TimingWheel<std::uint64_t> queue;
   std::multimap<Instant, std::uint64_t> twin;
   Instant now;
   for (std::uint64_t step = 0; step < 20'000; ++step) {
     if (twin.empty() || dice.roll(2 * step).below(100) < (step % 4000 < 2000 ? 70U : 30U)) {
       const Instant at = now + Duration{dice.roll(2 * step + 1).below(spread)};
-      queue.push({at, {}, 0}, step);
+      queue.push(now, {at, {}, 0}, step);
       twin.emplace(at, step);
     } else {
       now = queue.next_time();
       if (queue.pop().payload != twin.begin()->second) FAIL("out of order at step " << step);
       twin.erase(twin.begin());
     }
+    if (step % 997 != 0) continue;
+    queue.erase_if([](const auto& event) { return event.payload % 3 == 0; });
+    std::erase_if(twin, [](const auto& event) { return event.second % 3 == 0; });
   }
-  CHECK(static_cast<std::size_t>(queue.end() - queue.begin()) == twin.size());
+  std::size_t left = 0;
+  CHECK(queue.all_of([&](const auto& /*event*/) { return ++left > 0; }));
+  CHECK(left == twin.size());
 }
 
 TEST_CASE("a write set counts what is missing as a set of single writes would") {

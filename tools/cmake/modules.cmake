@@ -58,3 +58,13 @@ function(raftsim_schema proto)
   target_link_libraries(raftsim_schema_${name} PUBLIC protobuf::libprotobuf ${schema_USES})
   target_compile_options(raftsim_schema_${name} PRIVATE -O1)
 endfunction()
+
+# In an optimised build, makes these files of a module one unit, so that the path of a message can be inlined.
+function(raftsim_compile_together folder)
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    string(REPLACE "/" "_" name ${folder})
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+    set_target_properties(raftsim_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP together)
+  endif()
+endfunction()

@@ -56,7 +56,7 @@ class Errand final : public runbook::Task {
 
 // Each carries out the actions of one layer.
 void act_on_process(Errand& errand);
-void act_on_power(Errand& errand);
+void act_on_node(Errand& errand);
 void act_on_network(Errand& errand);
 void act_with_etcdctl(Errand& errand);
 

@@ -71,6 +71,7 @@ void ask_about_targets(Errand& errand, const Words& verb) {
       const Cluster& cluster = errand.cluster;
       const MemberId id =
           cluster.id_in(endpoint.is_serving() ? endpoint.state().configuration : cluster.configuration(), target);
+      if (errand.order.step.action == Action::kMemberRemove) errand.cluster.site().being_removed.insert(id);
       Words all = verb;
       all.push_back(to_hex(id ? id : kUnknownMember));
       return all;

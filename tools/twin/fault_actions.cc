@@ -91,7 +91,11 @@ void act_on_process(Errand& errand) {
   }
 }
 
-void act_on_power(Errand& errand) {
+void act_on_node(Errand& errand) {
+  if (errand.order.step.action == Action::kReplaceNode) {
+    for (const Slot slot : all_on_nodes(errand)) errand.cluster.member(slot).replace_node();
+    return when_no_target(errand, &Member::is_booting, [&errand] { errand.succeed(); });
+  }
   if (errand.order.step.action == Action::kPowerOff && !errand.order.undoes) {
     if (affects_any(errand, all_on_nodes(errand), &Member::power_off, "it is already off")) errand.succeed();
     return;

@@ -75,7 +75,14 @@ void read_vitals(EventLoop& loop, Slot member, Duration timeout, std::function<v
   call(loop, member, "/v3/maintenance/status", json::object(), timeout,
        [then = std::move(then)](const absl::Status& outcome, const json& reply) {
          if (!outcome.ok()) return then(std::nullopt);
-         then(Vitals{revision_of(reply), {number_at(reply, "raftAppliedIndex")}});
+         then(Vitals{revision_of(reply), raft::Index{number_at(reply, "raftAppliedIndex")}});
+       });
+}
+
+void read_revision(EventLoop& loop, Slot member, Duration timeout, std::function<void(std::optional<Vitals>)> then) {
+  call(loop, member, "/v3/kv/range", {{"key", absl::Base64Escape("key")}, {"serializable", true}}, timeout,
+       [then = std::move(then)](const absl::Status& outcome, const json& reply) {
+         then(outcome.ok() ? std::optional{Vitals{revision_of(reply)}} : std::nullopt);
        });
 }
 

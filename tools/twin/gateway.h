@@ -18,7 +18,7 @@ std::optional<WriteId> write_named(std::string_view digits);
 
 struct Vitals {
   etcd::Revision revision;
-  raft::Index applied;
+  std::optional<raft::Index> applied;
 
   friend bool operator==(const Vitals&, const Vitals&) = default;
 };
@@ -32,6 +32,8 @@ void put(EventLoop& loop, Slot member, WriteId write, Duration timeout,
          std::function<void(const absl::Status&, etcd::Revision)> then);
 // These read the member's own state, so they work without a quorum.
 void read_vitals(EventLoop& loop, Slot member, Duration timeout, std::function<void(std::optional<Vitals>)> then);
+// Without the applied index.
+void read_revision(EventLoop& loop, Slot member, Duration timeout, std::function<void(std::optional<Vitals>)> then);
 void read_history(EventLoop& loop, Slot member, Duration timeout, std::function<void(std::optional<History>)> then);
 
 }  // namespace raftsim::twin

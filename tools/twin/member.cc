@@ -123,6 +123,14 @@ bool Member::power_on() {
   return true;
 }
 
+void Member::replace_node() {
+  power_off();
+  wipe();
+  is_enabled_ = false;
+  site_.network.heal(slot_);
+  boot_alarm_.set_in(site_.scenario.cluster.timings.node_replacement);
+}
+
 void Member::on_booted() {
   site_.network.plug_in(slot_);
   if (is_supervised()) launch({});
@@ -143,10 +151,12 @@ void Member::use_initial_cluster(std::vector<Slot> members) {
 
 void Member::refresh_vitals(EventLoop& loop, Duration timeout, const std::function<void()>& then) {
   const auto note = process_lifetime_.bound([this](const std::optional<Vitals>& answer) {
-    vitals_are_steady_ = answer && answer == vitals_;
+    vitals_are_steady_ = answer && answer->applied && answer == vitals_;
     if (answer) vitals_ = answer;
   });
-  read_vitals(loop, slot_, timeout, [note, then](const std::optional<Vitals>& answer) {
+  // etcd panics if it is asked for its status just after it has applied its own removal.
+  const auto read = site_.being_removed.contains(state_.id) ? read_revision : read_vitals;
+  read(loop, slot_, timeout, [note, then](const std::optional<Vitals>& answer) {
     note(answer);
     then();
   });

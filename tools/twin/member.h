@@ -19,6 +19,7 @@ struct Site {
   engine::Signal& changes;
   Network& network;
   Chronicle chronicle;
+  std::set<MemberId> being_removed;
   std::uint64_t histories = 0;  // How often a member has begun a cluster anew.
 };
 
@@ -37,6 +38,8 @@ class Member {
   bool power_off();
   bool power_on();
 
+  // An empty machine takes its place, on which nothing starts etcd.
+  void replace_node();
   void wipe();
   void edit_flags(const etcd::Flags& flags) { flags_ = flags_.overridden_by(flags); }
   // What `member add` printed, or what a restore was given.

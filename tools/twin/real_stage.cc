@@ -56,7 +56,7 @@ std::unique_ptr<runbook::Task> RealStage::carry_out(const runbook::Order& order,
   auto errand = std::make_unique<Errand>(cluster_, monitor_, shelf_, order, std::move(done));
   switch (info_of(order.step.action).layer) {
     case scenario::Layer::kProcess: act_on_process(*errand); break;
-    case scenario::Layer::kNode: act_on_power(*errand); break;
+    case scenario::Layer::kNode: act_on_node(*errand); break;
     case scenario::Layer::kNetwork: act_on_network(*errand); break;
     default: act_with_etcdctl(*errand);
   }

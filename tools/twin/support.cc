@@ -31,7 +31,8 @@ template <typename... Arguments>
 
 bool can_carry_out(Action action) {
   const Layer layer = info_of(action).layer;
-  if (layer == Layer::kNode) return action == Action::kPowerOff || action == Action::kPowerOn;
+  if (layer == Layer::kNode)
+    return action == Action::kPowerOff || action == Action::kPowerOn || action == Action::kReplaceNode;
   return layer != Layer::kPlatform;
 }
 

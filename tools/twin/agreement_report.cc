@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/report/json.h"
 #include "sim/report/table.h"
 #include "sim/report/wording.h"

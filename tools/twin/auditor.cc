@@ -1,6 +1,8 @@
 #include "tools/twin/auditor.h"
 
+#include <algorithm>
 #include <fstream>
+#include <optional>
 
 #include "tools/twin/etcd_arguments.h"
 

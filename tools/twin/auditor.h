@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
 #include "tools/twin/cluster.h"
 
 namespace raftsim::twin {

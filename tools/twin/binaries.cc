@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "model/etcd/rules.h"
 #include "tools/twin/child.h"
 #include "tools/twin/enclosure.h"

@@ -5,8 +5,10 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
+#include <utility>
 
 namespace raftsim::twin {
 namespace {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <tuple>
+
 #include "model/raft/configuration.h"
 #include "sim/platform/founding.h"
 #include "sim/report/table.h"

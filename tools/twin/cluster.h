@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <set>
+#include <utility>
 
 #include "tools/twin/member.h"
 

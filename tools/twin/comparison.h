@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+#include <vector>
 
 #include "sim/study/run.h"
 #include "tools/twin/agreement.pb.h"

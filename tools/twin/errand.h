@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <list>
+#include <vector>
 
 #include "sim/runbook/stage.h"
 #include "tools/twin/monitor.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
 #include "tools/twin/addresses.h"
 
 namespace raftsim::twin {

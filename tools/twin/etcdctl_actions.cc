@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
 #include "sim/world/call.h"
 #include "tools/twin/addresses.h"
 #include "tools/twin/errand.h"

@@ -12,7 +12,9 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "tools/twin/addresses.h"
 

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include "sim/stage/network_actions.h"
+
 #include "tools/twin/errand.h"
 
 namespace raftsim::twin {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 
 #include "model/etcd/store.h"
 #include "tools/twin/event_loop.h"

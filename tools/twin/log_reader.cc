@@ -1,7 +1,9 @@
 #include "tools/twin/log_reader.h"
 
+#include <algorithm>
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "tools/twin/addresses.h"
 

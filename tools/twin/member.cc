@@ -1,6 +1,7 @@
 #include "tools/twin/member.h"
 
 #include <csignal>
+#include <utility>
 
 #include "tools/twin/etcd_arguments.h"
 

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <fstream>
+#include <functional>
+#include <optional>
+#include <set>
+#include <vector>
 
 #include "sim/engine/flow.h"
 #include "tools/twin/binaries.h"

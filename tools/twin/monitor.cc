@@ -1,5 +1,7 @@
 #include "tools/twin/monitor.h"
 
+#include <algorithm>
+
 #include "model/raft/configuration.h"
 
 namespace raftsim::twin {

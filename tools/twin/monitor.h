@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
 #include "sim/checks/outage_meter.h"
 #include "sim/checks/revision_watch.h"
 #include "sim/checks/tolerance_meter.h"

@@ -1,5 +1,8 @@
 #include "tools/twin/network.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "sim/world/routing.h"
 
 namespace raftsim::twin {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/world/network.h"
 #include "tools/twin/packet_switch.h"
 

@@ -1,5 +1,8 @@
 #include "tools/twin/real_stage.h"
 
+#include <algorithm>
+#include <tuple>
+
 namespace raftsim::twin {
 
 using scenario::Quantity;

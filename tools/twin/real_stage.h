@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "sim/runbook/schedule.h"
 #include "tools/twin/errand.h"
 

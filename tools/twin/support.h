@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/scenario/scenario.h"
 
 namespace raftsim::twin {

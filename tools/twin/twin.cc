@@ -1,5 +1,7 @@
 #include "tools/twin/twin.h"
 
+#include <algorithm>
+
 #include "sim/report/wording.h"
 #include "sim/study/production.h"
 #include "tools/twin/enclosure.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/study/sample.h"
 #include "tools/twin/binaries.h"
 #include "tools/twin/comparison.h"

@@ -91,7 +91,8 @@ void enter_namespaces() {
   write_setting("/proc/self/uid_map", fmt::format("{0} {0} 1", user));
   write_setting("/proc/self/gid_map", fmt::format("{0} {0} 1", group));
   checked(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), "make the mounts of a user namespace private");
-  checked(mount("twin", kWorkingFolder, "tmpfs", MS_NOSUID | MS_NODEV, "mode=700"), "mount a temporary folder");
+  // On tmpfs, each member would spend its start on setting aside 128 MB for its log.
+  checked(mount("twin", kWorkingFolder, "ramfs", MS_NOSUID | MS_NODEV, "mode=700"), "mount a temporary folder");
   checked(chdir(kWorkingFolder), "enter the temporary folder");
 }
 

@@ -28,7 +28,7 @@ struct Vitals {
 using History = std::map<etcd::Revision, WriteId>;
 
 // The revision in a reply, or in what etcdctl prints as JSON.
-std::optional<etcd::Revision> revision_in(std::string_view json);
+std::optional<etcd::Revision> revision_in(std::string_view text);
 
 void put(EventLoop& loop, Slot member, WriteId write, Duration timeout,
          std::function<void(const absl::Status&, etcd::Revision)> then);

@@ -11,7 +11,7 @@ using scenario::Action;
 using scenario::Layer;
 using scenario::Step;
 
-// Each member sets aside 128 MB for its log.
+// With more on one machine, the timings would be those of its scheduler.
 constexpr std::size_t kMostMembers = 15;
 // Each write that waits for a quorum holds a connection open.
 constexpr int kMostWritesPerSecond = 100;

@@ -71,7 +71,11 @@ void Binding::bind(const Node& node, pb::Message& message) {
       throw InputError(child.key_place, fmt::format("key '{}' is given twice; keep one", field.name()));
     }
     seen.push_back(&field);
-    if (child.kind != Node::Kind::kNull) bind_field(child, message, field);
+    if (child.kind != Node::Kind::kNull) {
+      bind_field(child, message, field);
+    } else if (!field.is_repeated() && field.message_type() == nullptr && child.place.line > 0) {
+      throw InputError(child.key_place, fmt::format("'{}' needs a value; give one, or remove the key", key_of(field)));
+    }
   }
 }
 

@@ -144,9 +144,14 @@ class TreeBuilder final : public YAML::EventHandler {
   std::size_t copied_bytes_ = 0;
 };
 
-[[noreturn]] void reject_syntax(const YAML::Exception& error, Place place) {
+[[noreturn]] void reject_syntax(const YAML::Exception& error, std::string_view text, Place place) {
   if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR || error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     throw InputError(place, "a quote at or after this point is never closed");
+  }
+  if (const std::size_t tab = text.find("\n\t"); tab != std::string_view::npos) {
+    place.line = static_cast<int>(std::ranges::count(text.substr(0, tab), '\n')) + 2;
+    place.column = 1;
+    throw InputError(place, "YAML is not indented with tabs; use spaces");
   }
   place.line = error.mark.line + 1;
   place.column = error.mark.column + 1;
@@ -200,7 +205,7 @@ Node parse_yaml(std::string_view text, const Place& source) {
       root = std::move(document);
     }
   } catch (const YAML::Exception& error) {
-    reject_syntax(error, builder.last_place());
+    reject_syntax(error, text, builder.last_place());
   }
   return root;
 }

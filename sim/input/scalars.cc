@@ -152,17 +152,27 @@ absl::TimeZone read_time_zone(const std::string& name, const Place& place) {
 }
 
 absl::Time read_wall_time(std::string_view text, const absl::TimeZone& zone, const Place& place) {
-  std::string written(trimmed(text));
-  const bool year_first = written.find_first_not_of("0123456789") == 4;
-  const auto date_end = written.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(written.size(), 8));
-  std::replace_if(
-      written.begin(), date_end, [](char letter) { return letter == '/' || letter == '.'; }, '-');
-  std::ranges::replace(written, 'T', ' ');
-  for (const char* format : {"%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d %H:%M %Ez", "%Y-%m-%d %H:%M:%E*S %Ez",
-                             "%Y-%m-%d", "%Y-%m-%d %I:%M %p"}) {
-    absl::Time time;
-    if (year_first && absl::ParseTime(format, written, zone, &time, nullptr)) return time;
+  const std::string written(trimmed(text));
+  std::optional<absl::Time> found;
+  for (const char* date : {"%E4Y-%m-%d", "%E4Y/%m/%d", "%E4Y.%m.%d", "%d.%m.%E4Y", "%d/%m/%E4Y", "%m/%d/%E4Y",
+                           "%d %b %E4Y", "%b %d, %E4Y", "%b %d %E4Y", "%d-%b-%E4Y"}) {
+    for (const char* clock : {"", " %H:%M", " %H:%M:%E*S", " %I:%M %p", " %I:%M:%S %p", "%ET%H:%M", "%ET%H:%M:%E*S"}) {
+      for (const char* offset : {"", " %Ez", " UTC"}) {
+        absl::Time time;
+        const absl::TimeZone in = std::string_view(offset) == " UTC" ? absl::UTCTimeZone() : zone;
+        const bool fits = absl::ParseTime(fmt::format("{}{}{}", date, clock, offset), written, in, &time, nullptr);
+        if (!fits || time == absl::InfiniteFuture() || time == absl::InfinitePast()) continue;
+        if (found && time != *found) {
+          throw InputError(
+              place, fmt::format("{} could be day first or month first; put the year first, as in 2020-06-09 17:30",
+                                 in_quotes(text)));
+        }
+        if (std::string_view(date).starts_with("%E4Y")) return time;
+        found = time;
+      }
+    }
   }
+  if (found) return *found;
   throw InputError(
       place, fmt::format("{} is not a date and time; put the year first, as in 2020-06-09 17:30", in_quotes(text)));
 }

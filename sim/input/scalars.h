@@ -34,7 +34,7 @@ Duration read_milliseconds(std::string_view text, const Place& place);
 std::string describe(Duration duration);
 
 absl::TimeZone read_time_zone(const std::string& name, const Place& place);
-// Year first, since 01/02/2024 is two different days. An offset in the text overrides `zone`.
+// Any usual spelling but one like 01/02/2024, which is two different days. An offset in the text overrides `zone`.
 absl::Time read_wall_time(std::string_view text, const absl::TimeZone& zone, const Place& place);
 
 }  // namespace raftsim::input

@@ -12,6 +12,9 @@ namespace {
 TEST_CASE("a mistake is reported with its place and its mend") {
   const auto [yaml, place, mend] = GENERATE(table<std::string, std::string, std::string>({
       {"cluster:\n  memebers: 3", "2:3", "unknown key 'memebers'; did you mean 'members'?"},
+      {"duration 1h\nevents: [{heal: all}]", "2:7", "not valid YAML"},
+      {"duration: 1m\ncluster:\n\tetcd: 3.5\n\tmembers: 5", "3:1", "tabs"},
+      {"events: [{heal: all, if: }]", "1:22", "needs a value"},
       {"duration: 90", "1:11", "give a unit"},
       {"duration: 1m\nduration: 2m", "2:1", "given twice"},
       {"duration: 1m\ncluster: {platform: kubadm}", "2:21", "did you mean 'kubeadm'?"},
@@ -25,7 +28,7 @@ TEST_CASE("a mistake is reported with its place and its mend") {
       {"duration: 1m\ncluster: {helm: {name: x}}", "2:17", "platform: bitnami"},
       {"duration: 1m\ncluster: {platform: bitnami, helm: {values: {pdb: {creat: no}}}}", "2:52",
        "did you mean 'pdb.create'?"},
-      {"duration: 1m\ncluster: {platform: bitnami, helm: {chart: 12.0.0}}", "2:44", "8.3 to 8.5"},
+      {"duration: 1m\ncluster: {platform: bitnami, helm: {chart: 13.0.0}}", "2:44", "6.0 to 12"},
       {"duration: 1m\nnetwork: {rtt: 1ms, jitter: 1ms}", "2:29", "lower it or raise rtt"},
       {"duration: 1m\nstart: 01/02/2024", "2:8", "year first"},
       {"duration: 1m\nstart: 2022-02-30", "2:8", "not a date"},
@@ -64,7 +67,11 @@ TEST_CASE("a file reads alike however it was saved or spelt") {
       "start: 2022-09-28 17:30\ncluster: {members: [a, b, c], platform: systemd}\nevents:\n  - {at: 90s, kill: "
       "leader}\n";
   const auto variant = GENERATE_COPY(
-      "\xef\xbb\xbf" + clean, "# A title\n\n---\n" + clean + "\n\n...\n", absl::StrReplaceAll(clean, {{"\n", "\r\n"}}),
+      "\xef\xbb\xbf" + clean, "My drill\n\nme@box:~$ cat drill.yaml\n" + clean, "```yaml\n" + clean + "```\n",
+      absl::StrReplaceAll(clean, {{"\n", "\r"}, {" ", "\u00a0"}}),
+      absl::StrReplaceAll(clean, {{"2022-09-28", "28/09/2022"}}),
+      absl::StrReplaceAll(clean, {{"2022-09-28", "Sep 28, 2022"}}), "# A title\n\n---\n" + clean + "\n\n...\n",
+      absl::StrReplaceAll(clean, {{"\n", "\r\n"}}),
       absl::StrReplaceAll(clean, {{"90s", "1m30s"}, {"2022-09-28 17:30", "2022/09/28 5:30 PM"}}),
       absl::StrReplaceAll(clean, {{"90s", "1.5 min"}, {"2022-09-28 17:30", "2022-09-28T19:30:00+02:00"}}),
       absl::StrReplaceAll(

@@ -51,6 +51,68 @@ scenarios:
       split_brain: {mean: 0, worst: 0}
       diverged: {mean: 0, worst: 0}
       revision_rollback: {mean: 0, worst: 0}
+  daily-re-render:
+    chart-12:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 20.584785, worst: 20.806968}
+      time_to_full_redundancy: {mean: 2.238308, worst: 2.254646}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    keep-member:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 20.036816, worst: 20.230166}
+      time_to_full_redundancy: {mean: 2.266422, worst: 2.278078}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.650208, worst: 1.700461}
+      longest_outage: {mean: 0.650208, worst: 1.700461}
+      time_without_tolerance: {mean: 197999.975756, worst: 197999.981058}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  dead-voters-pile-up:
+    none:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 2100.370544, worst: 2101.965923}
+      longest_outage: {mean: 2054.560427, worst: 2054.929425}
+      time_without_tolerance: {mean: 2724.099537, worst: 2724.135534}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    prune-dead-voters:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 1.110238, worst: 2.800083}
+      longest_outage: {mean: 0.945236, worst: 1.79932}
+      time_without_tolerance: {mean: 601.269447, worst: 602.965672}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 4, worst: 4}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
   graceful-master-removal:
     join-again:
       writable: {mean: 1, worst: 1}
@@ -70,6 +132,439 @@ scenarios:
       downtime: {mean: 1.414343, worst: 3.898999}
       longest_outage: {mean: 1.129521, worst: 2.101194}
       time_without_tolerance: {mean: 430.133512, worst: 430.181144}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  half-failed-switch:
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 14.967768, worst: 73.686755}
+      longest_outage: {mean: 2.943326, worst: 3.698488}
+      time_without_tolerance: {mean: 0, worst: 0}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    pre-vote:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 0, worst: 0}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  hook-fires-one-last-time:
+    hook-off-from-the-start:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 6.674107, worst: 6.77041}
+      time_to_full_redundancy: {mean: 2.253125, worst: 2.27293}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.650216, worst: 1.700256}
+      longest_outage: {mean: 0.650216, worst: 1.700256}
+      time_without_tolerance: {mean: 3299.975611, worst: 3299.980472}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    upgrade-as-existing:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 2.652346, worst: 4.60263}
+      longest_outage: {mean: 1.60527, worst: 2.401519}
+      time_without_tolerance: {mean: 7.623202, worst: 8.413179}
+      time_to_full_redundancy: {mean: 1.641936, worst: 2.377455}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  liveness-kills-the-survivor:
+    local-liveness-check:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 2461.575102, worst: 2461.999786}
+      longest_outage: {mean: 2461.575102, worst: 2461.999786}
+      time_without_tolerance: {mean: 2461.101193, worst: 2461.139152}
+      time_to_full_redundancy: {mean: 2461.101193, worst: 2461.139152}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 2462.474913, worst: 2462.800932}
+      longest_outage: {mean: 2462.474913, worst: 2462.800932}
+      time_without_tolerance: {mean: 2733.434809, worst: 2741.521655}
+      time_to_full_redundancy: {mean: 2733.434809, worst: 2741.521655}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  mixed-pre-vote:
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 2.871194, worst: 3.60033}
+      longest_outage: {mean: 2.871194, worst: 3.60033}
+      time_without_tolerance: {mean: 568.904582, worst: 568.983947}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    pre-vote-everywhere:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 1.421046, worst: 1.999967}
+      longest_outage: {mean: 1.421046, worst: 1.999967}
+      time_without_tolerance: {mean: 568.904582, worst: 568.983947}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  orphaned-learner:
+    drop-stalled-learners:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 0, worst: 0}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 1, worst: 1}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 0, worst: 0}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  pod-forms-its-own-cluster:
+    empty-members-only-join:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0.65033, worst: 2.200422}
+      longest_outage: {mean: 0.65033, worst: 2.200422}
+      time_without_tolerance: {mean: 5.225038, worst: 5.312812}
+      time_to_full_redundancy: {mean: 5.225038, worst: 5.312812}
+      operator_steps: {mean: 6, worst: 6}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.65033, worst: 2.200422}
+      longest_outage: {mean: 0.65033, worst: 2.200422}
+      time_without_tolerance: {mean: 480, worst: 480}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 4407.1, worst: 4416}
+      split_brain: {mean: 1, worst: 1}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 1, worst: 1}
+  preemptible-majority:
+    k3s-cluster-reset:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 370.758726, worst: 375.299593}
+      longest_outage: {mean: 368.113305, worst: 370.99819}
+      time_without_tolerance: {mean: 389.422776, worst: 398.317203}
+      time_to_full_redundancy: {mean: 389.422776, worst: 398.317203}
+      operator_steps: {mean: 13, worst: 13}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    keep-volumes:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 153.620199, worst: 154.600933}
+      longest_outage: {mean: 153.160039, worst: 154.099994}
+      time_without_tolerance: {mean: 156.043236, worst: 160.51777}
+      time_to_full_redundancy: {mean: 156.043236, worst: 160.51777}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 2997.325698, worst: 3000.085602}
+      longest_outage: {mean: 2996.865539, worst: 3000.085602}
+      time_without_tolerance: {mean: 2999.999, worst: 2999.999}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  pruning-shrinks-the-cluster:
+    none:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 3000.300365, worst: 3001.866509}
+      longest_outage: {mean: 3000.045447, worst: 3000.09675}
+      time_without_tolerance: {mean: 4800, worst: 4800}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    prune-with-floor:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 3000.300365, worst: 3001.866509}
+      longest_outage: {mean: 3000.045447, worst: 3000.09675}
+      time_without_tolerance: {mean: 4800, worst: 4800}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    prune-without-floor:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.874755, worst: 3.900034}
+      longest_outage: {mean: 0.709791, worst: 3.900034}
+      time_without_tolerance: {mean: 3300.110183, worst: 3301.756305}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 3, worst: 3}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    replace-through-learner:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 2, worst: 2}
+      downtime: {mean: 0.674844, worst: 2.500031}
+      longest_outage: {mean: 0.50988, worst: 1.799763}
+      time_without_tolerance: {mean: 0, worst: 0}
+      time_to_full_redundancy: {mean: 420.727603, worst: 421.980398}
+      operator_steps: {mean: 21, worst: 21}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  removal-not-logged:
+    keep-member:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 2.231818, worst: 2.277283}
+      time_to_full_redundancy: {mean: 2.231818, worst: 2.277283}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.649942, worst: 1.70058}
+      longest_outage: {mean: 0.649942, worst: 1.70058}
+      time_without_tolerance: {mean: 6599.976239, worst: 6599.980616}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    replace-through-learner:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 0.649942, worst: 1.70058}
+      longest_outage: {mean: 0.649942, worst: 1.70058}
+      time_without_tolerance: {mean: 301.892859, worst: 302.923697}
+      time_to_full_redundancy: {mean: 301.892859, worst: 302.923697}
+      operator_steps: {mean: 5, worst: 5}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    state-existing:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0.649942, worst: 1.70058}
+      longest_outage: {mean: 0.649942, worst: 1.70058}
+      time_without_tolerance: {mean: 6599.976239, worst: 6599.980616}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  restore-moves-revision-back:
+    bump-revision:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 7.985257, worst: 8.500033}
+      longest_outage: {mean: 7.985257, worst: 8.500033}
+      time_without_tolerance: {mean: 7.49191, worst: 7.512899}
+      time_to_full_redundancy: {mean: 7.49191, worst: 7.512899}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 500.05, worst: 501}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 1, worst: 1}
+      downtime: {mean: 7.985257, worst: 8.500033}
+      longest_outage: {mean: 7.985257, worst: 8.500033}
+      time_without_tolerance: {mean: 7.49191, worst: 7.512899}
+      time_to_full_redundancy: {mean: 7.49191, worst: 7.512899}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 500.05, worst: 501}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 1, worst: 1}
+  rollout-reverted-mid-join:
+    force-new-cluster:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 305.618602, worst: 306.199173}
+      longest_outage: {mean: 305.618602, worst: 306.199173}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {mean: 301.639097, worst: 301.717999}
+      operator_steps: {mean: 11, worst: 11}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 1672.585809, worst: 1672.623083}
+      longest_outage: {mean: 1672.585809, worst: 1672.623083}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    remove-before-deleting:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  second-member-never-starts:
+    force-new-cluster-naive:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 302.255, worst: 302.7}
+      longest_outage: {mean: 302.255, worst: 302.7}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {mean: 300.650371, worst: 300.700668}
+      operator_steps: {mean: 3, worst: 3}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    join-as-learner:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 0, worst: 0}
+      longest_outage: {mean: 0, worst: 0}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {mean: 0, worst: 0}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 0, worst: 0}
+      fault_tolerance: {mean: -1, worst: -1}
+      downtime: {mean: 1680.032207, worst: 1680.075418}
+      longest_outage: {mean: 1680.032207, worst: 1680.075418}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    start-it:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 308.501618, worst: 309.401782}
+      longest_outage: {mean: 308.501618, worst: 309.401782}
+      time_without_tolerance: {mean: 1800, worst: 1800}
+      time_to_full_redundancy: {mean: 307.633286, worst: 307.725323}
+      operator_steps: {mean: 1, worst: 1}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+  slow-disk-leader-changes:
+    longer-timers:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 104.08014, worst: 108.228872}
+      longest_outage: {mean: 3.190169, worst: 4.201452}
+      time_without_tolerance: {mean: 300, worst: 300}
+      time_to_full_redundancy: {never: 1}
+      operator_steps: {mean: 0, worst: 0}
+      writes_lost: {mean: 0, worst: 0}
+      split_brain: {mean: 0, worst: 0}
+      diverged: {mean: 0, worst: 0}
+      revision_rollback: {mean: 0, worst: 0}
+    none:
+      writable: {mean: 1, worst: 1}
+      fault_tolerance: {mean: 0, worst: 0}
+      downtime: {mean: 98.864485, worst: 103.057297}
+      longest_outage: {mean: 1.801527, worst: 2.484349}
+      time_without_tolerance: {mean: 300, worst: 300}
       time_to_full_redundancy: {never: 1}
       operator_steps: {mean: 0, worst: 0}
       writes_lost: {mean: 0, worst: 0}

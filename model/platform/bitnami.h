@@ -10,13 +10,26 @@
 #include "model/platform/disruption_budget.h"
 #include "model/platform/probe.h"
 
-// The rules of the Bitnami etcd chart 8.3.4 and of the scripts in its image.
+// The rules of the Bitnami etcd chart and of the scripts in its images.
 namespace raftsim::platform::bitnami {
 
 inline constexpr std::string_view kClusterToken = "etcd-cluster-k8s";
 
+enum class Scripts : std::uint8_t {
+  kBackgroundId = 1,  // The member id is stored by a job beside the real etcd.
+  kTemporaryEtcd,     // It is learnt from a temporary etcd, which after a re-add runs in the wrong state.
+  kFixedReadd,        // The same, in the right state.
+  kTrialStart,        // No hook and no marker files: a trial run decides whether the data is still good.
+};
+
+inline constexpr Version kOldestChart{6, 0, 0};
+inline constexpr Version kNewestChartSeries{12, kLatestPatch, kLatestPatch};
+
 // The chart's values, with its defaults.
 struct Values {
+  Scripts scripts = Scripts::kTemporaryEtcd;
+  bool disaster_recovery = false;
+  bool pre_upgrade_job = false;
   bool remove_member_on_container_termination = true;
   bool persistence = true;
   Duration termination_grace_period = 30s;
@@ -24,6 +37,8 @@ struct Values {
   Probes probes = {.liveness = Probe{HealthCheck::kEndpointHealth, 60s, 30s, 5s, 5},
                    .readiness = Probe{HealthCheck::kEndpointHealth, 60s, 10s, 5s, 5}};
 };
+
+Values defaults_of(Version chart);
 
 inline constexpr Probe kStartupProbe{HealthCheck::kEndpointHealth, 0s, 10s, 5s, 60};
 
@@ -46,12 +61,20 @@ enum class Startup : std::uint8_t {
   kWipeAndAddAgain,  // The hook logged a removal: wipe, add the member, learn the id, run.
   kUpdateAndRun,     // Update the member's URL under its stored id, run.
   kRunAsExisting,    // No id is stored: run on the old data.
+  kRestore,          // Disaster recovery: wipe, restore the newest backup, learn the id, run.
+  kKeepAfterTrial,
+  kWipeAfterTrial,
 };
+
+inline bool wipes_data(Startup startup) {
+  return startup == Startup::kWipeAndAddAgain || startup == Startup::kRestore || startup == Startup::kWipeAfterTrial;
+}
 
 inline bool data_is_empty(const Markers& markers, bool has_database) {
   return !has_database && !markers.member_id && !markers.new_member_envs;
 }
-Startup startup_on_empty_data(etcd::ClusterState state);
+// A pod that kubectl scaled into being is not in its own member list, and so cannot found anything.
+Startup startup_on_empty_data(etcd::ClusterState state, bool is_in_initial_cluster);
 Startup startup_on_old_data(const Markers& markers, bool has_database, bool gate_passed);
 
 // The script asks the *other* endpoints yet wants a majority of all: with three, both must be healthy.

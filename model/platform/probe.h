@@ -8,10 +8,11 @@
 namespace raftsim::platform {
 
 enum class HealthCheck : std::uint8_t {
-  kEndpointHealth,  // `etcdctl endpoint health`, on the client port. Needs quorum.
-  kHealth,          // /health on the metrics port. Needs quorum.
-  kReady,           // /readyz. Needs quorum, and fails on a learner.
-  kLocal,           // /livez or /health?serializable=true. Passes without quorum.
+  kEndpointHealth,     // `etcdctl endpoint health`, on the client port. Needs quorum.
+  kHealth,             // /health on the metrics port. Needs quorum.
+  kReady,              // /readyz. Needs quorum, and fails on a learner.
+  kLocal,              // /livez or /health?serializable=true. Passes without quorum.
+  kLocalOnClientPort,  // The same, but silent until the member has published itself.
 };
 
 struct Probe {

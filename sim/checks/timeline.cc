@@ -42,7 +42,7 @@ void Timeline::record(Instant at, Occurrence what) {
 }
 
 std::vector<TimelineEntry> Timeline::take_entries() {
-  // An outage is dated from the last acknowledgement, but is known only later.
+  // An outage is known only some time after it began.
   std::ranges::stable_sort(entries_, {}, &TimelineEntry::at);
   return std::move(entries_);
 }

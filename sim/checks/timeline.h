@@ -13,7 +13,15 @@
 
 namespace raftsim::checks {
 
-enum class Actor : std::uint8_t { kScenario, kPolicy, kPreStopHook, kStartupScript, kKubeadm, kForcedRestart };
+enum class Actor : std::uint8_t {
+  kScenario,
+  kPolicy,
+  kPreStopHook,
+  kStartupScript,
+  kKubeadm,
+  kForcedRestart,
+  kUpgradeJob
+};
 
 enum class StartKind : std::uint8_t { kRestart, kBootstrap, kJoin, kForced };
 

@@ -81,17 +81,15 @@ std::optional<platform::DisruptionBudget> read_budget(ValueTree& values, platfor
   return values.boolean("pdb.create", true) ? std::optional{budget} : std::nullopt;
 }
 
-void read_environment(const Reading& reading, const Node& variables) {
-  scenario::Cluster& cluster = reading.scenario.cluster;
+void read_environment(const Reading& reading, const Node& variables, scenario::Release& release) {
   for (const Node& variable : variables.children) {
     const Node* name = variable.find("name");
     const Node* value = variable.find("value");
     if (name == nullptr) throw input::InputError(variable.place, "an entry of extraEnvVars needs a name");
     if (value != nullptr && name->text == "ETCD_DISABLE_PRESTOP") {
-      if (input::read_boolean(value->text, value->place))
-        cluster.chart_values.remove_member_on_container_termination = false;
+      if (input::read_boolean(value->text, value->place)) release.values.remove_member_on_container_termination = false;
     } else if (value == nullptr || !name->text.starts_with("ETCD_") ||
-               !read_flag(reading, name->text, *value, cluster.flags)) {
+               !read_flag(reading, name->text, *value, release.flags)) {
       reading.note(fmt::format("variable {} is not modelled", input::in_quotes(name->text)));
     }
   }
@@ -104,49 +102,79 @@ void refuse_unmodelled_behaviour(ValueTree& values) {
                                                     "remove it to simulate the chart without it",
                                                     name));
   };
-  for (const char* name : {"disasterRecovery.enabled", "startFromSnapshot.enabled"}) {
-    if (values.boolean(name, false)) refuse(*values.find(name), name);
+  if (values.boolean("startFromSnapshot.enabled", false)) {
+    refuse(*values.find("startFromSnapshot.enabled"), "startFromSnapshot.enabled");
   }
   for (const char* name : {"lifecycleHooks", "customLivenessProbe", "customReadinessProbe", "customStartupProbe"}) {
     if (const Node* node = values.first_under(name)) refuse(*node, name);
   }
 }
 
-void check_chart_version(const Reading& reading, const std::string& text) {
-  const std::optional<Version> chart = parse_version(text);
-  if (!chart || *chart < Version{8, 3, 0} || *chart >= Version{8, 6, 0}) {
-    reading.fail(text, "chart {} is not modelled; the model has the scripts of charts 8.3 to 8.5",
-                 input::in_quotes(text));
+platform::bitnami::Values defaults_of(const Reading& reading, const std::string& chart_text) {
+  if (chart_text.empty()) return {};
+  const std::optional<Version> chart = parse_version(chart_text);
+  if (!chart || *chart < platform::bitnami::kOldestChart || *chart > platform::bitnami::kNewestChartSeries) {
+    reading.fail(chart_text, "chart {} is not modelled; the model covers charts 6.0 to 12",
+                 input::in_quotes(chart_text));
   }
+  return platform::bitnami::defaults_of(*chart);
 }
 
-}  // namespace
+// Chart 11 dropped the hook and the state, and ignores their values.
+void read_membership_values(const Reading& reading, ValueTree& values, scenario::Release& release) {
+  const bool hook = values.boolean("removeMemberOnContainerTermination", true);
+  const Node* state = values.find("initialClusterState");
+  const bool job = values.boolean("preUpgradeJob.enabled", true);
+  if (release.values.scripts == platform::bitnami::Scripts::kTrialStart) {
+    release.values.remove_member_on_container_termination = false;
+    release.values.pre_upgrade_job = job;
+    return;
+  }
+  release.values.remove_member_on_container_termination = hook;
+  if (state != nullptr) read_flag(reading, "initial-cluster-state", *state, release.flags);
+}
 
-std::optional<std::size_t> read_chart(const Reading& reading, const schema::Helm& helm) {
-  if (helm.has_chart()) check_chart_version(reading, helm.chart());
+scenario::Release read_release(const Reading& reading, const schema::Step& upgrade, etcd::Flags flags) {
   ValueTree values;
-  for (const input::Entry& entry : helm.values()) values.add(reading.binding.node_of(entry), entry.key());
+  for (const Entries* layer : {&reading.helm.values(), &upgrade.values()}) {
+    for (const input::Entry& entry : *layer) values.add(reading.binding.node_of(entry), entry.key());
+  }
   refuse_unmodelled_behaviour(values);
 
-  platform::bitnami::Values& chart = reading.scenario.cluster.chart_values;
-  chart.remove_member_on_container_termination = values.boolean("removeMemberOnContainerTermination", true);
+  scenario::Release release{defaults_of(reading, upgrade.has_chart() ? upgrade.chart() : reading.helm.chart()),
+                            std::move(flags)};
+  platform::bitnami::Values& chart = release.values;
+  if (reading.helm.has_scripts() && !upgrade.has_chart())
+    chart.scripts = static_cast<platform::bitnami::Scripts>(reading.helm.scripts());
+  read_membership_values(reading, values, release);
   chart.persistence = values.boolean("persistence.enabled", true);
   chart.termination_grace_period = values.integer("terminationGracePeriodSeconds", 0, 30) * 1s;
   chart.budget = read_budget(values, chart.budget.value());
   chart.probes = {read_probe(values, "startupProbe", platform::bitnami::kStartupProbe, false),
                   read_probe(values, "livenessProbe", chart.probes.liveness.value(), true),
                   read_probe(values, "readinessProbe", chart.probes.readiness.value(), true)};
-  if (const Node* state = values.find("initialClusterState")) {
-    read_flag(reading, "initial-cluster-state", *state, reading.scenario.cluster.flags);
+  chart.disaster_recovery = values.boolean("disasterRecovery.enabled", false);
+  const Node* schedule = values.find("disasterRecovery.cronjob.schedule");
+  if (chart.disaster_recovery) {
+    release.backup_schedule =
+        schedule != nullptr ? scenario::Cron(schedule->text, schedule->place) : scenario::Cron("*/30 * * * *", {});
   }
-  if (const Node* variables = values.find("extraEnvVars")) read_environment(reading, *variables);
-
-  std::optional<std::size_t> replicas;
+  if (const Node* variables = values.find("extraEnvVars")) read_environment(reading, *variables, release);
   if (const Node* count = values.find("replicaCount")) {
-    replicas = input::read_integer(count->text, count->place, 1, kMaxSlots - 1);
+    release.replicas = input::read_integer(count->text, count->place, 1, kMaxSlots - 1);
   }
   values.report_unread(reading);
-  return replicas;
+  return release;
+}
+
+}  // namespace
+
+scenario::Release read_install(const Reading& reading) {
+  return read_release(reading, schema::Step::default_instance(), {});
+}
+
+scenario::Release read_upgrade(const Reading& reading, const schema::Step& upgrade) {
+  return read_release(reading, upgrade, {.initial_cluster_state = etcd::ClusterState::kExisting});
 }
 
 }  // namespace raftsim::loader

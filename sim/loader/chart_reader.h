@@ -1,12 +1,11 @@
 #pragma once
 
-#include <optional>
-
 #include "sim/loader/reading.h"
 
 namespace raftsim::loader {
 
-// Reads `cluster.helm` into the cluster's chart values and flags. Returns `replicaCount`, if given.
-std::optional<std::size_t> read_chart(const Reading& reading, const schema::Helm& helm);
+scenario::Release read_install(const Reading& reading);
+// The step's values go over those of the install.
+scenario::Release read_upgrade(const Reading& reading, const schema::Step& upgrade);
 
 }  // namespace raftsim::loader

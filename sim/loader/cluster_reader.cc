@@ -22,6 +22,13 @@ std::string default_peer_url(Platform platform, std::string_view name) {
   return fmt::format("{}://{}:2380", platform == Platform::kKubeadm ? "https" : "http", name);
 }
 
+etcd::Address pod_address(const Reading& reading, std::size_t ordinal) {
+  const schema::Helm& helm = reading.helm;
+  const std::string set_name = helm.has_name() ? helm.name() : "etcd";
+  const std::string pod = platform::bitnami::pod_name(set_name, ordinal);
+  return {pod, platform::bitnami::peer_url(pod, set_name, helm.has_namespace_() ? helm.namespace_() : "default")};
+}
+
 void add_member(Cluster& cluster, std::string name, std::string peer_url, const input::Place& place) {
   check_member_name(name, place);
   if (cluster.slot_count() == kMaxMembers)
@@ -81,18 +88,16 @@ void read_members(const Reading& reading, const schema::Cluster& written, std::o
                  cluster.founders, *replicas);
   }
 
-  const schema::Helm& helm = written.helm();
-  const std::string set_name = helm.has_name() ? helm.name() : "etcd";
   const schema::Member unlisted;
   for (std::size_t ordinal = 0; ordinal < cluster.founders; ++ordinal) {
     const schema::Member& member = is_listed ? written.members(static_cast<int>(ordinal)) : unlisted;
-    const std::string pod = platform::bitnami::pod_name(set_name, ordinal);
-    const std::string name = member.has_name() ? member.name() : pod;
+    const etcd::Address pod = pod_address(reading, ordinal);
+    const std::string name = member.has_name() ? member.name() : pod.name;
     std::string url = default_peer_url(cluster.platform, name);
     if (cluster.platform == Platform::kBitnami) {
-      if (name != pod)
-        reading.fail(member, "the chart names this pod '{}'; give a count, and set cluster.helm.name", pod);
-      url = platform::bitnami::peer_url(pod, set_name, helm.has_namespace_() ? helm.namespace_() : "default");
+      if (name != pod.name)
+        reading.fail(member, "the chart names this pod '{}'; give a count, and set cluster.helm.name", pod.name);
+      url = pod.peer_url;
     }
     if (member.has_peer_url()) url = checked_peer_url(reading, member.peer_url());
     add_member(cluster, name, std::move(url), is_listed ? reading.binding.place_of(member) : input::Place{});
@@ -170,14 +175,28 @@ void read_cluster(const Reading& reading, const schema::Cluster& written) {
   if (cluster.platform == Platform::kProcess) cluster.timings.node_boot = {};
   read_timings(reading, written.timings(), cluster.timings);
 
-  read_members(reading, written, is_chart ? read_chart(reading, written.helm()) : std::nullopt);
+  const scenario::Release install = is_chart ? read_install(reading) : scenario::Release{};
+  cluster.chart_values = install.values;
+  cluster.flags = cluster.flags.overridden_by(install.flags);
+  if (install.backup_schedule)
+    reading.scenario.backups = {.kind = scenario::Repeat::Kind::kCron, .cron = install.backup_schedule};
+  read_members(reading, written, install.replicas);
   read_member_flags(reading, written);
+}
+
+void add_spare_pods(const Reading& reading, std::size_t replicas, const input::Place& place) {
+  Cluster& cluster = reading.scenario.cluster;
+  while (cluster.founders > 0 && cluster.slot_count() < replicas) {
+    etcd::Address pod = pod_address(reading, cluster.slot_count());
+    add_member(cluster, std::move(pod.name), std::move(pod.peer_url), place);
+  }
 }
 
 void add_spare_member(const Reading& reading, const std::string& name) {
   Cluster& cluster = reading.scenario.cluster;
   if (cluster.platform == Platform::kBitnami) {
-    reading.fail(name, "{} is not one of the chart's pods, and the chart starts no other", input::in_quotes(name));
+    reading.fail(name, "{} is not one of the chart's pods, and only `scale` or `helm_upgrade` makes more",
+                 input::in_quotes(name));
   }
   add_member(cluster, name, default_peer_url(cluster.platform, name), reading.binding.place_of(name));
 }

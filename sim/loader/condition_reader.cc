@@ -228,7 +228,8 @@ class Parser {
       fail(fmt::format("no operator can see '{}', so a policy cannot act on it; put it under expect", word));
     }
     has_bare_reading_ = has_bare_reading_ || !inside_statistic_;
-    Expression result{.kind = Kind::kReading, .type = info->type, .reading = {info->quantity}};
+    Expression result{
+        .kind = Kind::kReading, .type = info->type, .reading = {info->quantity, {}, author_ == Author::kPolicy}};
     if (!info->takes_member) return result;
 
     if (!take_symbol("(")) fail(fmt::format("'{0}' is about a member; write {0}(NAME)", word));

@@ -20,6 +20,7 @@ using Words = google::protobuf::RepeatedPtrField<std::string>;
 struct Reading {
   const input::Binding& binding;
   scenario::Scenario& scenario;
+  const schema::Helm& helm = schema::Helm::default_instance();
 
   // `part` is a bound message or one of its strings.
   template <typename Part, typename... Arguments>

@@ -151,7 +151,7 @@ Scenario read_scenario(const input::Node& root, const input::Node* policy, const
   schema::Scenario written;
   binding.bind(root, written);
   Scenario scenario;
-  const Reading reading{binding, scenario};
+  const Reading reading{binding, scenario, written.cluster().helm()};
   scenario.name = written.has_name() ? checked_title(reading, written.name()) : default_name;
   scenario.description = written.description();
   scenario.source = written.source();

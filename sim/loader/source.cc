@@ -5,9 +5,22 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/input/paste.h"
 #include "sim/input/scalars.h"
+#include "sim/loader/schema.pb.h"
 
 namespace raftsim::loader {
+namespace {
+
+std::vector<std::string_view> top_level_keys() {
+  std::vector<std::string_view> keys;
+  for (const auto* type : {schema::Scenario::descriptor(), schema::Policy::descriptor()}) {
+    for (int field = 0; field < type->field_count(); ++field) keys.push_back(type->field(field)->name());
+  }
+  return keys;
+}
+
+}  // namespace
 
 bool Source::is_policy() const {
   const auto has = [&](const char* key) { return root.find(key) != nullptr; };
@@ -17,7 +30,8 @@ bool Source::is_policy() const {
 Source parse_source(std::string_view text, const std::string& path) {
   const bool is_piped = path == "-";
   const input::Place place = input::whole(is_piped ? "standard input" : path);
-  Source source{input::parse_yaml(text, place), is_piped ? "scenario" : std::filesystem::path(path).stem().string(),
+  Source source{input::parse_yaml(input::tidy_paste(text, top_level_keys()), place),
+                is_piped ? "scenario" : std::filesystem::path(path).stem().string(),
                 std::filesystem::path(path).parent_path()};
   if (source.root.kind == input::Node::Kind::kNull) throw input::InputError(place, "the file is empty");
   return source;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sim/loader/chart_reader.h"
 #include "sim/loader/cluster_reader.h"
 #include "sim/loader/condition_reader.h"
 #include "sim/loader/flags_reader.h"
@@ -124,7 +125,7 @@ class StepReader {
     };
     using enum Action;
     if (info.action == kKubeadmReset || info.action == kKubeadmJoin) require(platform == Platform::kKubeadm, "kubeadm");
-    if (info.action == kDeletePod || info.action == kRollout) require(platform == Platform::kBitnami, "bitnami");
+    if (info.action >= kDeletePod && info.action <= kScale) require(platform == Platform::kBitnami, "bitnami");
     if (info.action == kDrain || info.action == kUncordon) {
       require(platform == Platform::kBitnami || platform == Platform::kKubeadm, "bitnami or kubeadm");
     }
@@ -208,9 +209,15 @@ class StepReader {
     step.one_way = written.one_way();
     step.overwrites = written.overwrite();
     step.serializable = written.get() == schema::Step::serializable;
-    step.count = static_cast<std::uint64_t>(written.put() + written.bump_revision());
+    step.count = static_cast<std::uint64_t>(written.put() + written.bump_revision() + written.scale());
     step.snapshot = written.snapshot_save() + written.snapshot_restore() + written.copy_database();
     if (written.has_etcd()) step.version = read_etcd_version(reading_, written.etcd());
+    if (step.action == Action::kScale) add_spare_pods(reading_, step.count, step.place);
+    if (step.action == Action::kHelmUpgrade) {
+      step.release = read_upgrade(reading_, written);
+      step.release->version = step.version;
+      add_spare_pods(reading_, step.release->replicas.value_or(0), step.place);
+    }
     if (written.has_loss()) step.loss = reading_.probability(written.loss());
     if (written.has_wait_until()) step.condition = condition(written.wait_until());
     if (written.has_assert_()) step.condition = condition(written.assert_());
@@ -247,7 +254,8 @@ class StepReader {
     add(step.as_learner, "as learner");
     add(step.one_way, "one way");
     add(!step.snapshot.empty(), step.snapshot);
-    add(written.has_put(), std::to_string(step.count));
+    add(written.has_chart(), "to chart " + written.chart());
+    add(written.has_put() || written.has_scale(), std::to_string(step.count));
     add(written.bump_revision() > 0, fmt::format("revision +{}", step.count));
     add(written.has_get(), step.serializable ? "serializable" : "linearizable");
     add(written.has_loss(), fmt::format("loss {:g}%", step.loss.per_million / 1e4));

@@ -1,8 +1,11 @@
 #include "sim/platform/bitnami_container.h"
 
+#include "model/etcd/recovery.h"
+
 namespace raftsim::platform {
 namespace {
 
+using bitnami::Scripts;
 using bitnami::Startup;
 using checks::Actor;
 using checks::Occurrence;
@@ -18,11 +21,13 @@ constexpr int kExitBySigkill = 137;
 
 }  // namespace
 
-BitnamiContainer::BitnamiContainer(world::World& world, Slot slot, CountAddresses count_addresses)
+BitnamiContainer::BitnamiContainer(world::World& world, Slot slot, Surroundings& surroundings,
+                                   const bitnami::Values& values)
     : Container(world.host(slot)),
       world_(world),
       slot_(slot),
-      count_addresses_(std::move(count_addresses)),
+      surroundings_(surroundings),
+      values_(values),
       script_(world.changes()),
       script_call_(world),
       hook_(world.changes()),
@@ -32,6 +37,7 @@ BitnamiContainer::BitnamiContainer(world::World& world, Slot slot, CountAddresse
 
 void BitnamiContainer::install(const world::Launch& launch, etcd::Founded founded) {
   markers_.member_id = founded.data.member;
+  launch_ = launch;
   phase_ = Phase::kEtcd;
   Container::install(launch, std::move(founded));
 }
@@ -39,7 +45,7 @@ void BitnamiContainer::install(const world::Launch& launch, etcd::Founded founde
 // The script counts the addresses and then names the lowest ordinals, whichever pods really have them.
 scenario::Slots BitnamiContainer::other_endpoints() const {
   scenario::Slots others;
-  for (std::size_t ordinal = 0, addresses = count_addresses_(); ordinal < addresses; ++ordinal) {
+  for (std::size_t ordinal = 0, addresses = surroundings_.count_addresses(); ordinal < addresses; ++ordinal) {
     if (slot_at(ordinal) != slot_) others.push_back(slot_at(ordinal));
   }
   return others;
@@ -56,12 +62,17 @@ void BitnamiContainer::choose(Startup startup) {
 void BitnamiContainer::start(world::Launch launch) {
   launch_ = std::move(launch);
   phase_ = Phase::kScript;
-  if (world_.scenario().cluster.founders == 1) return run_etcd();
+  const bool is_listed = std::ranges::count(initial_cluster(), slot_) > 0;
+  if (is_listed && initial_cluster().size() == 1) return run_etcd();
+  if (values_.scripts == Scripts::kTrialStart) {
+    return process().has_files() ? test_gate(&BitnamiContainer::start_on_old_data) : ask_whether_cluster_exists();
+  }
   if (!bitnami::data_is_empty(markers_, process().has_data())) return test_gate(&BitnamiContainer::start_on_old_data);
   const Startup startup =
-      bitnami::startup_on_empty_data(launch_.flags.initial_cluster_state.value_or(etcd::ClusterState::kNew));
+      bitnami::startup_on_empty_data(launch_.flags.initial_cluster_state.value_or(etcd::ClusterState::kNew), is_listed);
   choose(startup);
-  startup == Startup::kBootstrap ? bootstrap() : test_gate(&BitnamiContainer::join_when_healthy);
+  if (startup == Startup::kBootstrap) return bootstrap();
+  values_.scripts == Scripts::kBackgroundId ? add_member(false) : test_gate(&BitnamiContainer::join_when_healthy);
 }
 
 void BitnamiContainer::test_gate(Step then) {
@@ -73,7 +84,7 @@ void BitnamiContainer::test_gate(Step then) {
 
 void BitnamiContainer::test_next_endpoint() {
   if (untested_.empty()) {
-    gate_passed_ = bitnami::gate_passes(healthy_, count_addresses_());
+    gate_passed_ = bitnami::gate_passes(healthy_, surroundings_.count_addresses());
     (this->*after_gate_)();
     return;
   }
@@ -86,6 +97,9 @@ void BitnamiContainer::test_next_endpoint() {
 }
 
 void BitnamiContainer::start_on_old_data() {
+  if (values_.disaster_recovery && (!gate_passed_ || std::ranges::count(surroundings_.told_to_restore, slot_) > 0))
+    return restore_backup();
+  if (values_.scripts == Scripts::kTrialStart && gate_passed_) return try_old_data();
   const Startup startup = bitnami::startup_on_old_data(markers_, process().has_data(), gate_passed_);
   choose(startup);
   if (startup == Startup::kRunUnchecked) return run_etcd();
@@ -102,7 +116,7 @@ void BitnamiContainer::start_on_old_data() {
 }
 
 void BitnamiContainer::bootstrap() {
-  const auto all_have_addresses = [this] { return count_addresses_() == world_.scenario().cluster.founders; };
+  const auto all_have_addresses = [this] { return surroundings_.count_addresses() >= initial_cluster().size(); };
   script_.when(all_have_addresses, world_.now() + kWaitForAddresses, [this, all_have_addresses] {
     all_have_addresses() ? store_member_id() : fail("the headless Service does not list every pod");
   });
@@ -123,8 +137,10 @@ void BitnamiContainer::add_member(bool retries) {
     }
     markers_.new_member_envs = reply.initial_cluster;
     // Only the path for an empty volume loads the printed settings before the temporary etcd runs.
-    // On the other, that etcd starts with state `new` and derives the id that was just removed.
+    // On the other it starts in state `new`, until the scripts were fixed, and derives the id that was just removed.
     if (retries) launch_.flags.initial_cluster = reply.initial_cluster;
+    if (retries || values_.scripts != Scripts::kTemporaryEtcd)
+      launch_.flags.initial_cluster_state = etcd::ClusterState::kExisting;
     store_member_id();
   });
 }
@@ -149,17 +165,46 @@ MemberId BitnamiContainer::listed_id() const {
 
 // A temporary etcd runs until the member list shows this pod. The loop has no limit.
 void BitnamiContainer::store_member_id() {
+  if (values_.scripts == Scripts::kTrialStart) return run_etcd();
+  const bool is_beside_real_etcd = values_.scripts == Scripts::kBackgroundId;
+  is_beside_real_etcd ? run_etcd() : launch_temporary_etcd();
+  script_.after(kSleepBeforeListing, [this, is_beside_real_etcd] {
+    script_.when([this] { return static_cast<bool>(listed_id()); },
+                 [this, is_beside_real_etcd] {
+                   markers_.member_id = listed_id();
+                   if (!is_beside_real_etcd) stop_temporary_etcd(&BitnamiContainer::run_etcd);
+                 });
+  });
+}
+
+void BitnamiContainer::launch_temporary_etcd() {
   world::Launch temporary = launch_;
   temporary.is_pid_one = false;
   process().launch(temporary);
-  script_.after(kSleepBeforeListing, [this] {
-    script_.when([this] { return static_cast<bool>(listed_id()); },
-                 [this] {
-                   markers_.member_id = listed_id();
-                   process().terminate();
-                   script_.when([this] { return !process().is_alive(); }, [this] { run_etcd(); });
-                 });
-  });
+}
+
+void BitnamiContainer::stop_temporary_etcd(Step then) {
+  process().terminate();
+  script_.when([this] { return !process().is_alive(); }, [this, then] { (this->*then)(); });
+}
+
+// The first pod to restore tells the others to do the same at their next start. It wipes before it looks for a backup.
+void BitnamiContainer::restore_backup() {
+  choose(Startup::kRestore);
+  if (std::erase(surroundings_.told_to_restore, slot_) == 0) {
+    surroundings_.told_to_restore = initial_cluster();
+    std::erase(surroundings_.told_to_restore, slot_);
+    surroundings_.restored_history = world_.new_history();
+  }
+  wipe_data();
+  const auto backup = surroundings_.shelf.snapshots.find(scenario::kLatestBackup);
+  const std::vector<etcd::Member> members = etcd::derive_members(
+      initial_cluster(), launch_.flags.initial_cluster_token.value(), world_.scenario().cluster.roster);
+  const auto self = std::ranges::find(members, slot_, &etcd::Member::slot);
+  if (backup == surroundings_.shelf.snapshots.end() || self == members.end())
+    return fail("there is no snapshot to restore");
+  process().restore(etcd::restore_snapshot(backup->second, self->id, members, 0, surroundings_.restored_history));
+  store_member_id();
 }
 
 void BitnamiContainer::run_etcd() {
@@ -173,8 +218,8 @@ void BitnamiContainer::run_etcd() {
 
 // It runs on every stop that the kubelet makes, and cannot tell a restart from a scale-down.
 void BitnamiContainer::run_stop_hook(const std::function<void()>& done) {
-  const scenario::Cluster& cluster = world_.scenario().cluster;
-  if (!cluster.chart_values.remove_member_on_container_termination || other_endpoints().empty()) return done();
+  const bool has_hook = values_.remove_member_on_container_termination && initial_cluster().size() > 1;
+  if (!has_hook || other_endpoints().empty()) return done();
   markers_.removal_logged = false;
   const auto give_up = [this, done](std::string_view error) {
     world_.monitor().record({.kind = Occurrence::Kind::kHookFailed, .member = slot_, .text = std::string(error)});

@@ -4,16 +4,25 @@
 
 #include "model/platform/bitnami.h"
 #include "sim/platform/container.h"
+#include "sim/platform/snapshot_shelf.h"
 
 namespace raftsim::platform {
 
-// The Bitnami image of chart 8.3.4: its start-up script, etcd, and its preStop hook.
+// The Bitnami image: its start-up script, etcd, and its preStop hook.
 class BitnamiContainer final : public Container {
  public:
-  // How many addresses the headless Service has.
-  using CountAddresses = std::function<std::size_t()>;
+  // What the pods of one release share.
+  struct Surroundings {
+    const SnapshotShelf& shelf;
+    std::function<std::size_t()> count_addresses;  // Of the headless Service.
+    // The marker on the snapshot volume: pods that must restore at their next start.
+    scenario::Slots told_to_restore;
+    etcd::HistoryId restored_history;
+  };
 
-  BitnamiContainer(world::World& world, Slot slot, CountAddresses count_addresses);
+  BitnamiContainer(world::World& world, Slot slot, Surroundings& surroundings, const bitnami::Values& values);
+
+  void set_values(const bitnami::Values& values) { values_ = values; }
 
   void on_exit(ExitHandler handler) override { exit_handler_ = std::move(handler); }
   void install(const world::Launch& launch, etcd::Founded founded) override;
@@ -30,6 +39,7 @@ class BitnamiContainer final : public Container {
   enum class Phase : std::uint8_t { kDown, kScript, kEtcd };
   using Step = void (BitnamiContainer::*)();
 
+  const scenario::Slots& initial_cluster() const { return launch_.flags.initial_cluster.value(); }
   scenario::Slots other_endpoints() const;
   world::CallPlan etcdctl(world::Request request, checks::Actor actor) const;
   void choose(bitnami::Startup startup);
@@ -43,7 +53,16 @@ class BitnamiContainer final : public Container {
   void update_member();
   void store_member_id();
   MemberId listed_id() const;
+  void restore_backup();
+  void launch_temporary_etcd();
+  void stop_temporary_etcd(Step then);
   void run_etcd();
+
+  // bitnami_trial_start.cc
+  void ask_whether_cluster_exists();
+  void try_old_data();
+  void wipe_and_rejoin();
+  void remove_stale_member();
 
   void on_etcd_exit(int code);
   void fail(std::string text);
@@ -52,7 +71,8 @@ class BitnamiContainer final : public Container {
 
   world::World& world_;
   Slot slot_;
-  CountAddresses count_addresses_;
+  Surroundings& surroundings_;
+  bitnami::Values values_;
   ExitHandler exit_handler_;
   bitnami::Markers markers_;
   Phase phase_ = Phase::kDown;

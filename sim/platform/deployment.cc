@@ -1,7 +1,6 @@
 #include "sim/platform/deployment.h"
 
 #include "model/platform/kubeadm.h"
-#include "sim/platform/bitnami_container.h"
 #include "sim/platform/founding.h"
 #include "sim/platform/unit.h"
 
@@ -9,7 +8,8 @@ namespace raftsim::platform {
 
 using scenario::Platform;
 
-Deployment::Deployment(world::World& world) : world_(world) {
+Deployment::Deployment(world::World& world, const SnapshotShelf& shelf) : world_(world) {
+  if (world.scenario().cluster.platform == Platform::kBitnami) stateful_set_.emplace(world, shelf);
   for (const Slot slot : world.all_slots()) {
     supervisors_.push_back(make_supervisor(slot));
     boots_.push_back(std::make_unique<engine::Flow>(world.changes()));
@@ -36,15 +36,7 @@ std::unique_ptr<Supervisor> Deployment::make_supervisor(Slot slot) {
                                   PodSpec{.probes = kubeadm::rules_for(cluster.kubernetes).probes, .is_static = true},
                                   std::make_unique<Container>(world_.host(slot)));
       break;
-    case Platform::kBitnami: {
-      const bitnami::Values& values = cluster.chart_values;
-      const auto count_addresses = [this] {
-        return static_cast<std::size_t>(std::ranges::count_if(pods_, &Pod::is_scheduled));
-      };
-      pod = std::make_unique<Pod>(world_, slot,
-                                  PodSpec{values.probes, values.termination_grace_period, false, values.persistence},
-                                  std::make_unique<BitnamiContainer>(world_, slot, count_addresses));
-    }
+    case Platform::kBitnami: pod = stateful_set().make_pod(slot);
   }
   pods_.push_back(pod.get());
   return pod;
@@ -70,13 +62,6 @@ bool Deployment::power_on(Slot slot, Duration boot_time, bool is_new_node) {
     });
   }
   return true;
-}
-
-bool Deployment::budget_allows_evicting(Slot slot) const {
-  const std::optional<DisruptionBudget>& budget = world_.scenario().cluster.chart_values.budget;
-  if (!budget || !pod(slot)->is_scheduled()) return true;
-  const auto ready = static_cast<int>(std::ranges::count_if(pods_, &Pod::is_ready));
-  return budget->allows_eviction(static_cast<int>(pods_.size()), ready, pod(slot)->is_ready());
 }
 
 }  // namespace raftsim::platform

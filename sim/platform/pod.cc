@@ -9,23 +9,28 @@ constexpr Duration kLeastGraceAfterHook = 2s;
 
 Pod::Pod(world::World& world, Slot slot, const PodSpec& spec, std::unique_ptr<Container> container)
     : Supervisor(world, slot),
-      spec_(spec),
       container_(std::move(container)),
       start_alarm_(world.agenda(), [this] { start_container(); }),
       kill_alarm_(world.agenda(), [this] { container_->kill(); }) {
   container_->on_exit([this](int code) { on_exit(code); });
+  set_spec(spec);
+}
+
+void Pod::set_spec(const PodSpec& spec) {
+  spec_ = spec;
+  for (auto* prober : {&startup_, &liveness_, &readiness_}) prober->reset();
   if (spec.probes.startup) {
-    startup_.emplace(world, slot, *spec.probes.startup, [this](bool passes) {
+    startup_.emplace(world(), slot(), *spec.probes.startup, [this](bool passes) {
       if (!passes) return kill_for_probe("startup");
       startup_->stop();
       start_probes(container_started_at_, false);
     });
   }
   if (spec.probes.liveness) {
-    liveness_.emplace(world, slot, *spec.probes.liveness, [this](bool /*passes*/) { kill_for_probe("liveness"); });
+    liveness_.emplace(world(), slot(), *spec.probes.liveness, [this](bool /*passes*/) { kill_for_probe("liveness"); });
   }
   if (spec.probes.readiness) {
-    readiness_.emplace(world, slot, *spec.probes.readiness, [&world](bool /*passes*/) { world.notify(); });
+    readiness_.emplace(world(), slot(), *spec.probes.readiness, [this](bool /*passes*/) { world().notify(); });
   }
 }
 
@@ -42,8 +47,9 @@ bool Pod::is_ready() const {
 }
 
 void Pod::reconcile(Duration delay) {
-  if (!is_scheduled_ && !is_cordoned_ && !is_shutting_down_ && process().is_powered()) {
+  if (is_in_set_ && !is_scheduled_ && !is_cordoned_ && !is_shutting_down_ && process().is_powered()) {
     is_scheduled_ = true;
+    if (creation_handler_) creation_handler_();
     backoff_ = {};
     next_start_is_restart_ = false;
     for (auto* prober : {&startup_, &liveness_, &readiness_}) {
@@ -136,6 +142,13 @@ void Pod::finish_removal() {
   reconcile();
 }
 
+void Pod::set_in_set(bool is_in_set) {
+  if (std::exchange(is_in_set_, is_in_set) == is_in_set) return;
+  if (!is_in_set) return remove();
+  is_enabled_ = true;
+  reconcile();
+}
+
 void Pod::set_cordoned(bool is_cordoned) {
   is_cordoned_ = is_cordoned && !spec_.is_static;
   reconcile();
@@ -144,6 +157,7 @@ void Pod::set_cordoned(bool is_cordoned) {
 bool Pod::start() {
   if (is_enabled_ && is_container_up_) return false;
   is_enabled_ = true;
+  next_start_is_restart_ = false;
   backoff_ = {};
   start_alarm_.cancel();
   reconcile();

@@ -39,8 +39,12 @@ class Pod final : public Supervisor {
 
   // Its controller makes the next pod as soon as this one is gone and the node takes pods.
   void remove();
+  // Called as each new pod object is made, before its container starts.
+  void on_creation(std::function<void()> handler) { creation_handler_ = std::move(handler); }
+  void set_spec(const PodSpec& spec);
+  // An ordinal outside the set has no pod, but keeps its volume.
+  void set_in_set(bool is_in_set);
   void set_cordoned(bool is_cordoned);
-  bool is_cordoned() const { return is_cordoned_; }
   // A pod that is scheduled has an address, whether or not it is ready.
   bool is_scheduled() const { return is_scheduled_; }
   Duration time_to_first_readiness() const {
@@ -61,8 +65,10 @@ class Pod final : public Supervisor {
 
   PodSpec spec_;
   std::unique_ptr<Container> container_;
+  std::function<void()> creation_handler_;
   RestartBackoff backoff_;
   bool is_enabled_ = false;
+  bool is_in_set_ = true;
   bool is_scheduled_ = true;
   bool is_cordoned_ = false;
   bool is_being_removed_ = false;

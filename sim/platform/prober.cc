@@ -6,7 +6,10 @@ namespace {
 world::CallPlan plan_for(const Probe& probe, Slot slot, const etcd::Rules& rules) {
   using Kind = world::Request::Kind;
   world::CallPlan plan{.endpoints = {slot}, .port = world::Port::kPeer, .start_time = {}, .timeout = probe.timeout};
-  if (probe.check == HealthCheck::kEndpointHealth) {
+  if (probe.check == HealthCheck::kLocalOnClientPort) {
+    plan.port = world::Port::kClient;
+    plan.request.kind = Kind::kSerializableRead;
+  } else if (probe.check == HealthCheck::kEndpointHealth) {
     plan.port = world::Port::kClient;
     plan.timeout = std::min(probe.timeout, world::kEtcdctlTimeout);
   } else if (probe.check == HealthCheck::kLocal && rules.has_serializable_health) {

@@ -189,6 +189,11 @@ class Explainer {
   }
 
   std::string rewrite_of_history() const {
+    const auto restores = [](const Occurrence& what) { return what.startup == platform::bitnami::Startup::kRestore; };
+    if (last(restores) != nullptr) {
+      return "with disaster recovery on, a pod that starts while too few peers are healthy goes back to the last "
+             "backup";
+    }
     const TimelineEntry* restore = last_step(Action::kSnapshotRestore);
     const TimelineEntry* forced = last_start(StartKind::kForced);
     if (restore != nullptr && (forced == nullptr || restore->at > forced->at)) {

@@ -42,10 +42,13 @@ bool is_worth_telling(const TimelineEntry& entry, Instant founded_at) {
     case Kind::kBackupFailed:
     case Kind::kPolicyFinished: return false;
     case Kind::kServing: return entry.at > founded_at + 5s;
-    case Kind::kStarted: return entry.at > founded_at && what.start != checks::StartKind::kRestart;
+    case Kind::kStarted:
+      return entry.at > founded_at &&
+             (what.start == checks::StartKind::kBootstrap || what.start == checks::StartKind::kForced);
+    case Kind::kMembershipChanged: return what.actor != checks::Actor::kPolicy;
     case Kind::kExited: return is_failure_exit(what);
     case Kind::kToleranceChanged: return what.number < 0 && entry.at > founded_at;
-    case Kind::kScriptChose: return what.startup == platform::bitnami::Startup::kWipeAndAddAgain;
+    case Kind::kScriptChose: return platform::bitnami::wipes_data(what.startup);
     default: return true;
   }
 }
@@ -128,12 +131,24 @@ class Storyteller {
       return;
     }
     for (const TimelineEntry& entry : turn) {
-      if (is_worth_telling(entry, founded_at_)) lines_.push_back({entry.at, text_of(entry, scenario_)});
+      if (is_worth_telling(entry, founded_at_)) tell(entry);
     }
+  }
+
+  // A policy's steps that follow each other closely share a line.
+  void tell(const TimelineEntry& entry) {
+    const bool is_policy_step = entry.what.kind == Kind::kStep && entry.what.actor == checks::Actor::kPolicy;
+    if (is_policy_step && last_line_is_policy_step_ && entry.at < lines_.back().at + 1s) {
+      lines_.back().text += "; " + describe_step(entry.what, scenario_);
+    } else {
+      lines_.push_back({entry.at, text_of(entry, scenario_)});
+    }
+    last_line_is_policy_step_ = is_policy_step;
   }
 
   const Scenario& scenario_;
   Instant founded_at_;
+  bool last_line_is_policy_step_ = false;
   std::vector<StoryLine> lines_;
   std::set<const scenario::Step*> told_;
   std::set<std::uint64_t> seen_;

@@ -60,6 +60,9 @@ std::string_view describe_startup(Startup startup) {
     case Startup::kRunUnchecked: return "finds too few healthy peers, and runs on its old data";
     case Startup::kWipeAndAddAgain: return "finds a logged removal, and wipes the data";
     case Startup::kUpdateAndRun: return "finds its member id, and updates its URL";
+    case Startup::kRestore: return "wipes the data, and restores the newest backup";
+    case Startup::kKeepAfterTrial: return "finds in a trial run that the cluster still takes it";
+    case Startup::kWipeAfterTrial: return "finds in a trial run that the cluster refuses it, and wipes the data";
     case Startup::kRunAsExisting: return "finds no member id, and runs on its old data";
   }
   return "";
@@ -145,8 +148,9 @@ std::string_view name_of(Kind kind) {
 }
 
 std::string_view name_of(checks::Actor actor) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"etcdctl", "the policy", "the preStop hook", "the start-up script", "kubeadm", "force-new-cluster"});
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"etcdctl", "the policy", "the preStop hook", "the start-up script", "kubeadm",
+                                       "force-new-cluster", "the pre-upgrade job"});
   return kNames.at(static_cast<std::size_t>(actor));
 }
 

@@ -13,6 +13,7 @@ namespace raftsim::scenario {
 struct Reading {
   Quantity quantity = Quantity::kWritable;
   Target members;
+  bool is_operators = false;    // Then a machine without power tells nothing.
   std::size_t log_pattern = 0;  // Index into the scenario's list.
 };
 

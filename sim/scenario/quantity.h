@@ -40,6 +40,7 @@ enum class Quantity : std::uint8_t {
   kIsMember,
   kIsLearner,
   kPowered,
+  // From here on, an operator has to log in to the machine.
   kExitCode,
   kRestarts,
   kTerm,

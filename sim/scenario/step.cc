@@ -44,6 +44,8 @@ constexpr auto kActions = std::to_array<ActionInfo>({
     {kCopyDatabase, "copy_database", kEtcdctl, "via "},
     {kDeletePod, "delete_pod", kPlatform, ""},
     {kRollout, "rollout", kPlatform, ""},
+    {kHelmUpgrade, "helm_upgrade", kPlatform, "values chart etcd "},
+    {kScale, "scale", kPlatform, ""},
     {kKubeadmReset, "kubeadm_reset", kPlatform, ""},
     {kKubeadmJoin, "kubeadm_join", kPlatform, ""},
     {kWait, "wait", kControl, ""},

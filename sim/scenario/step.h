@@ -7,6 +7,7 @@
 
 #include "model/base/dice.h"
 #include "model/etcd/settings.h"
+#include "model/platform/bitnami.h"
 #include "sim/input/input_error.h"
 #include "sim/scenario/condition.h"
 #include "sim/scenario/cron.h"
@@ -48,6 +49,8 @@ enum class Action : std::uint8_t {
   kCopyDatabase,
   kDeletePod,
   kRollout,
+  kHelmUpgrade,
+  kScale,
   kKubeadmReset,
   kKubeadmJoin,
   kWait,
@@ -80,6 +83,15 @@ struct Repeat {
   Instant until = kNever;
 };
 
+// What one `helm install` or `helm upgrade` renders.
+struct Release {
+  platform::bitnami::Values values;
+  etcd::Flags flags;  // From its environment variables.
+  std::optional<Version> version;
+  std::optional<std::size_t> replicas;
+  std::optional<Cron> backup_schedule;
+};
+
 inline constexpr std::string_view kLatestBackup = "latest";
 
 // An event of a scenario, or a step of a policy.
@@ -104,8 +116,9 @@ struct Step {
 
   etcd::Flags flags;
   std::optional<Version> version;
+  std::optional<Release> release;
   std::string snapshot;
-  std::uint64_t count = 0;  // Keys to put, or revisions to bump.
+  std::uint64_t count = 0;  // Keys to put, revisions to bump, or replicas.
   Duration span{};          // Of a wait, a timeout, a delay or a sync.
   Probability loss;
   bool as_learner = false;

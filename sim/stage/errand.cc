@@ -4,7 +4,7 @@
 
 namespace raftsim::stage {
 
-Errand::Errand(world::World& on, platform::Deployment& in, SnapshotShelf& saved, runbook::Order given,
+Errand::Errand(world::World& on, platform::Deployment& in, platform::SnapshotShelf& saved, runbook::Order given,
                runbook::Stage::Done done)
     : world(on),
       deployment(in),

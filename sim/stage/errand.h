@@ -4,8 +4,8 @@
 #include <string>
 
 #include "sim/platform/deployment.h"
+#include "sim/platform/snapshot_shelf.h"
 #include "sim/runbook/stage.h"
-#include "sim/stage/snapshot_shelf.h"
 
 namespace raftsim::stage {
 
@@ -15,12 +15,12 @@ class Errand final : public runbook::Task {
   using Continuation = engine::Flow::Continuation;
   using Work = std::function<void(Slot member, Continuation next)>;
 
-  Errand(world::World& on, platform::Deployment& in, SnapshotShelf& saved, runbook::Order given,
+  Errand(world::World& on, platform::Deployment& in, platform::SnapshotShelf& saved, runbook::Order given,
          runbook::Stage::Done done);
 
   world::World& world;
   platform::Deployment& deployment;
-  SnapshotShelf& shelf;
+  platform::SnapshotShelf& shelf;
   const runbook::Order order;
   engine::Flow flow;
   world::Call call;

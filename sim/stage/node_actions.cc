@@ -63,7 +63,7 @@ void evict(Errand& errand, Slots pods, Instant began, Instant limit, Continuatio
   if (pods.empty()) return then();
   const Slot member = pods.front();
   platform::Pod& pod = *errand.deployment.pod(member);
-  const auto is_allowed = [&errand, member] { return errand.deployment.budget_allows_evicting(member); };
+  const auto is_allowed = [&errand, member] { return errand.deployment.stateful_set().budget_allows_evicting(member); };
   const auto note = [&](Occurrence::Kind kind) { errand.world.monitor().record({.kind = kind, .member = member}); };
   if (!is_allowed() && errand.world.now() < limit) {
     if (errand.world.now() == began) note(Occurrence::Kind::kEvictionBlocked);

@@ -9,6 +9,11 @@ using scenario::Action;
 using world::Reply;
 using Continuation = Errand::Continuation;
 
+constexpr Duration kWatchedFor = 10min;
+// A Job's default back-off.
+constexpr int kJobAttempts = 7;
+constexpr Duration kJobRetry = 10s;
+
 void delete_pods(Errand& errand) {
   const auto remove = [&](Slot member) {
     platform::Pod& pod = *errand.deployment.pod(member);
@@ -25,8 +30,8 @@ void delete_pods(Errand& errand) {
 
 // A pod that never turns ready stalls the rollout for good. The controller does not take that for a failure.
 void roll_out(Errand& errand) {
-  static constexpr Duration kWatchedFor = 10min;
   scenario::Slots ordinals = errand.order.targets;
+  std::erase_if(ordinals, [&](Slot member) { return member.value >= errand.deployment.stateful_set().replicas(); });
   std::ranges::sort(ordinals, std::greater{});
   errand.for_each_in_turn(std::move(ordinals), [&errand](Slot member, const Continuation& next) {
     platform::Pod& pod = *errand.deployment.pod(member);
@@ -38,6 +43,66 @@ void roll_out(Errand& errand) {
           errand.world.monitor().record({.kind = checks::Occurrence::Kind::kRolloutStalled, .member = pod.slot()});
           errand.succeed();
         });
+  });
+}
+
+void enrol_the_set(Errand& errand) {
+  for (const Slot slot : errand.world.all_slots())
+    errand.deployment.enrol(slot, slot.value < errand.deployment.stateful_set().replicas());
+}
+
+void scale(Errand& errand) {
+  errand.deployment.stateful_set().scale(errand.order.step.count);
+  enrol_the_set(errand);
+  errand.succeed_when([&errand] {
+    return std::ranges::none_of(errand.world.all_slots(),
+                                [&](Slot slot) { return errand.deployment.pod(slot)->is_stopping(); });
+  });
+}
+
+// New ordinals come first, and the old pods are rolled once those are ready.
+void apply_release(Errand& errand) {
+  platform::StatefulSet& set = errand.deployment.stateful_set();
+  const std::size_t before = set.replicas();
+  set.upgrade(errand.order.step.release.value());
+  enrol_the_set(errand);
+  const auto new_pods_are_ready = [&errand, &set, before] {
+    return std::ranges::all_of(errand.world.all_slots(), [&](Slot slot) {
+      return slot.value < before || slot.value >= set.replicas() || errand.deployment.pod(slot)->is_ready();
+    });
+  };
+  errand.flow.when(new_pods_are_ready, errand.world.now() + kWatchedFor, [&errand, new_pods_are_ready] {
+    new_pods_are_ready() ? roll_out(errand) : errand.fail("the new pods do not turn ready");
+  });
+}
+
+void run_job(Errand& errand, const world::Request& request, int attempts, Continuation then) {
+  errand.call_with_retries({.request = request, .actor = checks::Actor::kUpgradeJob}, attempts, kJobRetry, 200,
+                           [&errand, then = std::move(then)](const Reply& reply) {
+                             if (reply.ok()) return then();
+                             errand.fail("pre-upgrade hooks failed: " + std::string(text_of(reply.error)));
+                           });
+}
+
+void remove_then_apply(Errand& errand, scenario::Slots obsolete) {
+  if (obsolete.empty()) return apply_release(errand);
+  const Slot member = obsolete.back();
+  obsolete.pop_back();
+  run_job(errand, {world::Request::Kind::kChange, {Operation::kRemove, {}, member}}, kJobAttempts,
+          [&errand, obsolete] { remove_then_apply(errand, obsolete); });
+}
+
+// From chart 11, a job first lists the members, once, and removes those that the new list leaves out.
+void upgrade(Errand& errand) {
+  const scenario::Release& release = errand.order.step.release.value();
+  if (!release.values.pre_upgrade_job) return apply_release(errand);
+  const std::size_t replicas = release.replicas.value_or(errand.deployment.stateful_set().replicas());
+  run_job(errand, {}, kJobAttempts, [&errand, replicas] {
+    scenario::Slots obsolete;
+    for (const etcd::Member& member : errand.world.status().membership().members()) {
+      if (member.slot.value >= replicas) obsolete.push_back(member.slot);
+    }
+    remove_then_apply(errand, std::move(obsolete));
   });
 }
 
@@ -105,6 +170,8 @@ void act_on_platform(Errand& errand) {
   const Action action = errand.order.step.action;
   if (action == Action::kDeletePod) return delete_pods(errand);
   if (action == Action::kRollout) return roll_out(errand);
+  if (action == Action::kHelmUpgrade) return upgrade(errand);
+  if (action == Action::kScale) return scale(errand);
   if (!errand.reaches_targets()) return;
   errand.for_each_in_turn(errand.order.targets, [&errand, action](Slot member, const Continuation& next) {
     action == Action::kKubeadmReset ? reset_node(errand, member, next) : join_node(errand, member, next);

@@ -11,7 +11,7 @@ using world::Replica;
 using Kind = scenario::Selector::Kind;
 
 SimulatedStage::SimulatedStage(const scenario::Scenario& scenario, const world::RunOptions& options)
-    : world_(scenario, options), deployment_(world_) {
+    : world_(scenario, options), deployment_(world_, shelf_) {
   if (!scenario.backups) return;
   backups_.emplace(world_.agenda(), scenario, *scenario.backups, Dice{}, [this] { take_backup(); });
   backups_->start(kStartOfRun, false);
@@ -111,6 +111,8 @@ Value SimulatedStage::read_member(const scenario::Reading& reading, Slot member)
   const platform::Supervisor& supervisor = deployment_.member(member);
   const etcd::Member* listed = world_.status().membership().find(member);
   const auto holdings = world_.host(member).holdings();
+  const bool needs_the_machine = reading.quantity >= Quantity::kExitCode;
+  if (reading.is_operators && needs_the_machine && !world_.host(member).is_powered()) return std::nullopt;
   switch (reading.quantity) {
     case Quantity::kRunning: return world_.host(member).is_alive();
     case Quantity::kReady: return supervisor.is_ready();

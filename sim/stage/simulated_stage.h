@@ -1,9 +1,9 @@
 #pragma once
 
 #include "sim/platform/deployment.h"
+#include "sim/platform/snapshot_shelf.h"
 #include "sim/runbook/schedule.h"
 #include "sim/runbook/stage.h"
-#include "sim/stage/snapshot_shelf.h"
 
 namespace raftsim::stage {
 
@@ -32,8 +32,8 @@ class SimulatedStage final : public runbook::Stage {
   void take_backup();
 
   world::World world_;
+  platform::SnapshotShelf shelf_;
   platform::Deployment deployment_;
-  SnapshotShelf shelf_;
   std::optional<runbook::Schedule> backups_;
 };
 

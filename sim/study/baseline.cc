@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "sim/input/binding.h"
+#include "sim/input/paste.h"
 #include "sim/study/baseline.pb.h"
 
 namespace raftsim::study {
@@ -124,7 +125,7 @@ std::vector<Regression> find_regressions(const Sample& sample, const Baseline::E
 }
 
 Baseline read_baseline(std::string_view text, const std::string& path) {
-  const input::Node root = input::parse_yaml(text, input::whole(path));
+  const input::Node root = input::parse_yaml(input::tidy_paste(text, {}), input::whole(path));
   const input::Node* version = root.find("version");
   if (version == nullptr || root.find("seeds") == nullptr || root.find("scenarios") == nullptr) {
     throw input::InputError(root.place, "this is not a baseline, which has 'version', 'seeds' and 'scenarios'");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace raftsim::study {
 namespace {
@@ -15,10 +16,14 @@ constexpr std::array kCriteria = {Quantity::kSplitBrain,           Quantity::kDi
 enum class Edge : std::uint8_t { kWorse, kWithinNoise, kBetter };
 using Edges = std::array<Edge, kCriteria.size()>;
 
-Edge edge_in(std::vector<double> gains) {
+// With enough seeds any difference is significant, and one this small decides nothing.
+constexpr double kNegligibleShare = 0.01;
+
+Edge edge_in(std::vector<double> gains, double negligible = 0) {
   if (gains.empty()) return Edge::kWithinNoise;
-  const Interval interval = Distribution(std::move(gains)).mean_interval();
-  if (interval.contains(0)) return Edge::kWithinNoise;
+  const Distribution gain(std::move(gains));
+  const Interval interval = gain.mean_interval();
+  if (interval.contains(0) || std::abs(gain.mean()) < negligible) return Edge::kWithinNoise;
   return interval.low > 0 ? Edge::kBetter : Edge::kWorse;
 }
 
@@ -27,18 +32,20 @@ Edge edge_on(Quantity metric, const Sample& one, const Sample& other) {
   std::vector<double> gains;
   std::vector<double> arrivals;  // A null means that it never got there.
   std::array<bool, 2> ever_nonzero{};
+  double size = 0;
   for (std::size_t seed = 0; seed < one.outcomes.size(); ++seed) {
     const scenario::Value own = value_of(one.outcomes[seed].metrics, metric);
     const scenario::Value theirs = value_of(other.outcomes[seed].metrics, metric);
     arrivals.push_back((own ? 1 : 0) - (theirs ? 1 : 0));
     if (own && theirs) gains.push_back(direction * (*own - *theirs));
+    size += std::abs(own.value_or(0) + theirs.value_or(0)) / 2 / static_cast<double>(one.outcomes.size());
     ever_nonzero = {ever_nonzero[0] || own.value_or(0) != 0, ever_nonzero[1] || theirs.value_or(0) != 0};
   }
   // A violation that was seen is a fact, however rare.
   if (is_safety_violation(metric) && ever_nonzero[0] != ever_nonzero[1])
     return ever_nonzero[1] ? Edge::kBetter : Edge::kWorse;
   const Edge on_arriving = edge_in(std::move(arrivals));
-  return on_arriving != Edge::kWithinNoise ? on_arriving : edge_in(std::move(gains));
+  return on_arriving != Edge::kWithinNoise ? on_arriving : edge_in(std::move(gains), kNegligibleShare * size);
 }
 
 Edges edges_of(const Sample& one, const Sample& other) {

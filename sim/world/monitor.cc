@@ -110,7 +110,9 @@ bool Monitor::watch_for_outage() {
 
 void Monitor::note_outage() {
   if (std::exchange(outage_is_noted_, true)) return;
-  timeline_.record(outages_.last_acknowledged(), {.kind = Kind::kOutageBegan});
+  // Dated when the next acknowledgement was due, so that it follows its cause.
+  timeline_.record(outages_.last_acknowledged() + world_.scenario().workload.write_interval.value(),
+                   {.kind = Kind::kOutageBegan});
   world_.notify();
 }
 

@@ -40,6 +40,65 @@ expect: [member_removals == 1, ready(all), fault_tolerance == 1]
 )"));
 }
 
+TEST_CASE("only the second generation of scripts loses a member that the hook removed") {
+  const auto [version, outcome] =
+      GENERATE(table<const char*, const char*>({{"7.0.0", "member_removals == 1, fault_tolerance == 1"},
+                                                {"8.5.7", "member_removals == 1, fault_tolerance == 0"},
+                                                {"9.0.0", "member_removals == 1, fault_tolerance == 1"},
+                                                {"12.0.20", "member_removals == 0, fault_tolerance == 1"}}));
+  expect_passes(fmt::format(R"(
+cluster: {{platform: bitnami, helm: {{chart: {}}}}}
+events: [{{at: 1m, delete_pod: etcd-2}}, {{wait: 10m}}]
+expect: [{}]
+)",
+                            version, outcome));
+}
+
+TEST_CASE("an upgrade that turns the hook off rolls pods that still carry it") {
+  expect_passes(chart("", R"(
+events:
+  - {at: 1m, helm_upgrade: all, values: {removeMemberOnContainerTermination: false}, etcd: 3.5.30}
+  - {assert: member_removals == 3 and ready(all) and fault_tolerance == 1}
+  - {rollout: all}
+expect: [member_removals == 3, 'logged(etcd-0, "3.5.30")']
+)"));
+}
+
+TEST_CASE("the set grows and shrinks, and only the hook or the job takes members out") {
+  const auto [helm, voters_left] =
+      GENERATE(table<const char*, int>({{"chart: 9.0.0", 3},
+                                        {"chart: 9.0.0, values: {removeMemberOnContainerTermination: false}", 4},
+                                        {"chart: 12.0.20", 3}}));
+  expect_passes(fmt::format(R"(
+cluster: {{platform: bitnami, helm: {{{}}}}}
+events:
+  - {{at: 1m, helm_upgrade: all, values: {{replicaCount: 4}}}}
+  - {{after: 1m, assert: voters == 4 and ready(all) and count(all) == 4}}
+  - {{helm_upgrade: etcd-3, values: {{replicaCount: 3}}}}
+expect: [voters == {}, count(all) == 3, writable]
+)",
+                            helm, voters_left));
+}
+
+TEST_CASE("a pod that kubectl scales into being adds itself") {
+  expect_passes(chart("", "events: [{at: 1m, scale: 4}, {wait: 2m}]\nexpect: [voters == 4, ready(etcd-3)]"));
+}
+
+TEST_CASE("chart 12 replaces a member that was removed behind its back") {
+  expect_passes(R"(
+cluster: {platform: bitnami, helm: {chart: 12.0.20}}
+events: [{at: 1m, member_remove: etcd-1}, {wait: 2m}]
+expect: [fault_tolerance == 1, ready(all)]
+)");
+}
+
+TEST_CASE("disaster recovery goes back to the last backup when every pod restarts") {
+  expect_passes(chart(fmt::format("{}, disasterRecovery.enabled: true", kNoHook), R"(
+events: [{at: 40m, delete_pod: all}, {wait: 5m}]
+expect: [ready(all), writes_lost > 5900, writes_lost < 6100, revision_rollback]
+)"));
+}
+
 TEST_CASE("without the hook a rollout keeps every id, and never loses a write or the quorum") {
   expect_passes(chart(kNoHook, R"(
 events: [{at: 1m, rollout: all}]

@@ -120,6 +120,15 @@ expect: [count(unreachable) == 2, is_leader(old), not running(unreachable)]
 )");
 }
 
+TEST_CASE("a policy cannot read the disk of a machine that is off") {
+  expect_passes(load_text(R"(
+events: [{at: 10s, power_off: etcd-0}]
+policies:
+  - {name: p, when: not powered(etcd-0), steps: [{stop: all, if: revision(etcd-0) > 1}], expect: [writable, revision(etcd-0) > 1]}
+)",
+                          "p"));
+}
+
 TEST_CASE("most_up_to_date reads only the disks that have power") {
   const std::string behind =
       "cluster: {members: [a, b, c]}\nevents:\n  - {at: 10s, stop: c}\n  - {after: 10s, stop: b}\n";

@@ -30,7 +30,7 @@ TEST_CASE("skipping quiet time changes nothing that a user can see") {
   for (std::uint64_t seed = 1; seed <= case_count(150); ++seed) {
     const std::string text = random_scenario(seed, seed % 3 == 0 ? Mayhem::kRecoverable : Mayhem::kAnything);
     CAPTURE(seed, text);
-    const scenario::Scenario scenario = load_text(text);
+    const scenario::Scenario scenario = load_text(text, seed % 3 == 1 ? "recover" : "none");
     LogDigest fast_logs;
     LogDigest slow_logs;
     const bool compares_logs = seed % 5 == 0;

@@ -26,10 +26,11 @@ class Generator {
         pick({"{}", "{}", "{snapshot-count: 20}", "{pre-vote: false}",
               "{heartbeat-interval: 50, election-timeout: 250}", "{heartbeat-interval: 500, election-timeout: 5000}"}) +
         "\n";
+    if (platform_ == "bitnami") text += "  helm: {chart: " + pick({"7.0.0", "8.3.4", "10.2.0", "12.0.20"});
     if (platform_ == "bitnami")
-      text += "  helm: {values: " +
+      text += ", values: " +
               pick({"{}", "{removeMemberOnContainerTermination: false}", "{initialClusterState: existing}",
-                    "{persistence.enabled: false}"}) +
+                    "{persistence.enabled: false}", "{disasterRecovery.enabled: true}"}) +
               "}\n";
     text += "network: " +
             pick({"{}", "{}", "{rtt: 0}", "{rtt: 2ms, jitter: 1ms}", "{rtt: 40ms, jitter: 10ms}", "{rtt: 120ms}"}) +
@@ -39,7 +40,11 @@ class Generator {
     text += ", via: " + pick({"any", "any", "leader"}) + "}\n";
     text += "backups: {every: 47s}\nevents:\n  - {at: 8s, snapshot_save: early, on_failure: continue}\n";
     for (std::uint64_t left = 2 + below(7); left > 0; --left) text += event();
-    return text + (mayhem_ == Mayhem::kAnything ? "  - {wait: 40s}\n" : recovery());
+    if (mayhem_ == Mayhem::kRecoverable) return text + recovery();
+    const std::string policy =
+        pick({"force-new-cluster", "force-new-cluster-naive", "restore-snapshot", "restore-from-survivor",
+              "replace-through-learner", "remove-then-add", "prune-dead-voters"});
+    return text + "  - {wait: 40s}\npolicies: [{name: recover, use: " + policy + ", with: {patience: 4s}}]\n";
   }
 
  private:
@@ -89,7 +94,8 @@ class Generator {
             "steps: [{{stop: {1}}}, {{wipe: {1}}}, {{snapshot_restore: early, into: {1}}}, {{start: {1}}}]",
             "replace_node: {1}"});
       if (platform_ == "bitnami")
-        also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all) and count(all) > 2", "rollout: all"});
+        also({"delete_pod: {0}", "drain: {0}, for: {2}, if: ready(all) and count(all) > 2", "rollout: all", "scale: 4",
+              "scale: 2", "helm_upgrade: all, values: {{replicaCount: 3}}", "helm_upgrade: all, chart: 12.0.20"});
       if (platform_ == "kubeadm")
         also({"kubeadm_reset: {1}", "steps: [{{kubeadm_reset: {1}}}, {{kubeadm_join: {1}}}]"});
     }

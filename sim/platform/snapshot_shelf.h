@@ -5,7 +5,7 @@
 
 #include "model/etcd/store.h"
 
-namespace raftsim::stage {
+namespace raftsim::platform {
 
 // Saved snapshots by name. They are kept off the members' machines, so no fault reaches them.
 struct SnapshotShelf {
@@ -13,4 +13,4 @@ struct SnapshotShelf {
   std::uint64_t backups_taken = 0;
 };
 
-}  // namespace raftsim::stage
+}  // namespace raftsim::platform

@@ -12,25 +12,25 @@ namespace raftsim::loader {
 namespace {
 
 using scenario::Selector;
-using Kind = Selector::Kind;
+using SelectorKind = Selector::Kind;
 
 struct Keyword {
   std::string_view word;
-  Kind kind;
+  SelectorKind kind;
 };
 
-constexpr auto kKeywords = std::to_array<Keyword>({{"all", Kind::kAll},
-                                                   {"leader", Kind::kLeader},
-                                                   {"follower", Kind::kFollower},
-                                                   {"followers", Kind::kFollowers},
-                                                   {"learners", Kind::kLearners},
-                                                   {"random", Kind::kRandom},
-                                                   {"first", Kind::kFirst},
-                                                   {"survivor", Kind::kSurvivor},
-                                                   {"survivors", Kind::kSurvivors},
-                                                   {"offline", Kind::kOffline},
-                                                   {"unreachable", Kind::kUnreachable},
-                                                   {"most_up_to_date", Kind::kMostUpToDate}});
+constexpr auto kKeywords = std::to_array<Keyword>({{"all", SelectorKind::kAll},
+                                                   {"leader", SelectorKind::kLeader},
+                                                   {"follower", SelectorKind::kFollower},
+                                                   {"followers", SelectorKind::kFollowers},
+                                                   {"learners", SelectorKind::kLearners},
+                                                   {"random", SelectorKind::kRandom},
+                                                   {"first", SelectorKind::kFirst},
+                                                   {"survivor", SelectorKind::kSurvivor},
+                                                   {"survivors", SelectorKind::kSurvivors},
+                                                   {"offline", SelectorKind::kOffline},
+                                                   {"unreachable", SelectorKind::kUnreachable},
+                                                   {"most_up_to_date", SelectorKind::kMostUpToDate}});
 
 const Keyword* find_keyword(std::string_view word) {
   const auto* found =
@@ -58,7 +58,7 @@ void check_member_name(std::string_view name, const input::Place& place) {
 std::optional<Selector> Names::find(std::string_view word) const {
   if (const Keyword* keyword = find_keyword(word)) return Selector{keyword->kind};
   for (std::size_t index = first_visible_alias_; index < aliases_.size(); ++index) {
-    if (aliases_[index] == word) return Selector{.kind = Kind::kAlias, .alias = {index}};
+    if (aliases_[index] == word) return Selector{.kind = SelectorKind::kAlias, .alias = {index}};
   }
   const scenario::Cluster& cluster = scenario_.cluster;
   const bool is_zone = input::same_word(word.substr(0, 5), "zone:");
@@ -94,7 +94,7 @@ Selector Names::selector_for(std::string_view word, const input::Place& place) c
 scenario::Alias Names::declare_alias(const std::string& name, const input::Place& place) {
   check_member_name(name, place);
   if (const std::optional<Selector> taken = find(name)) {
-    if (taken->kind == Kind::kAlias) return taken->alias;
+    if (taken->kind == SelectorKind::kAlias) return taken->alias;
     throw input::InputError(place,
                             fmt::format("{} already names a member or node; pick another", input::in_quotes(name)));
   }

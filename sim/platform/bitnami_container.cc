@@ -59,8 +59,8 @@ void BitnamiContainer::choose(Startup startup) {
   world_.monitor().record({.kind = Occurrence::Kind::kScriptChose, .member = slot_, .startup = startup});
 }
 
-void BitnamiContainer::start(world::Launch launch) {
-  launch_ = std::move(launch);
+void BitnamiContainer::start(const world::Launch& launch) {
+  launch_ = launch;
   phase_ = Phase::kScript;
   const bool is_listed = std::ranges::count(initial_cluster(), slot_) > 0;
   if (is_listed && initial_cluster().size() == 1) return run_etcd();

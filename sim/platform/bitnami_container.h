@@ -26,7 +26,7 @@ class BitnamiContainer final : public Container {
 
   void on_exit(ExitHandler handler) override { exit_handler_ = std::move(handler); }
   void install(const world::Launch& launch, etcd::Founded founded) override;
-  void start(world::Launch launch) override;
+  void start(const world::Launch& launch) override;
   void run_stop_hook(const std::function<void()>& done) override;
   void terminate() override;
   void kill() override;

@@ -21,7 +21,7 @@ class Container {
   virtual void install(const world::Launch& launch, etcd::Founded founded) {
     process_.launch_founded(launch, std::move(founded));
   }
-  virtual void start(world::Launch launch) { process_.launch(launch); }
+  virtual void start(const world::Launch& launch) { process_.launch(launch); }
   // Runs the preStop hook, if there is one. `done` is dropped if the container ends first.
   virtual void run_stop_hook(const std::function<void()>& done) { done(); }
   virtual void terminate() { process_.terminate(); }

@@ -27,7 +27,7 @@ bool is_failure_exit(const Occurrence& what) {
 }
 
 std::string text_of(const TimelineEntry& entry, const Scenario& scenario) {
-  const std::string text = describe(entry.what, scenario);
+  std::string text = describe(entry.what, scenario);
   if (entry.count == 1) return text;
   const char* const repeated = is_failure_exit(entry.what) ? "crash-looped " : "";
   return fmt::format("{} ({}{} in {})", text, repeated, counted(entry.count, "time"),

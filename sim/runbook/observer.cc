@@ -55,7 +55,11 @@ Value Observer::read(const scenario::Reading& reading, const Aliases& own) const
   if (!info.takes_member) return stage_.read_metric(reading.quantity);
   const Slots members = resolve(reading.members, own);
   if (reading.quantity == Quantity::kCount) return static_cast<double>(members.size());
-  const auto value_of = [&](Slot member) { return stage_.read_member(reading, member); };
+  const bool needs_the_machine = reading.is_operators && reading.quantity >= Quantity::kExitCode;
+  const auto value_of = [&](Slot member) -> Value {
+    if (needs_the_machine && stage_.read_member({.quantity = Quantity::kPowered}, member) != 1.0) return std::nullopt;
+    return stage_.read_member(reading, member);
+  };
   if (info.type == scenario::ValueType::kBoolean) {
     return !members.empty() && std::ranges::all_of(members, [&](Slot member) { return value_of(member) == 1.0; });
   }

@@ -4,7 +4,7 @@
 
 namespace raftsim::runbook {
 
-using Kind = scenario::Repeat::Kind;
+using RepeatKind = scenario::Repeat::Kind;
 
 Schedule::Schedule(engine::Agenda& agenda, const scenario::Scenario& scenario, const scenario::Repeat& repeat,
                    Dice luck, std::function<void()> occur)
@@ -14,10 +14,10 @@ Schedule::Schedule(engine::Agenda& agenda, const scenario::Scenario& scenario, c
       }) {}
 
 void Schedule::start(Instant from, bool is_first_time) {
-  if (is_first_time && repeat_.kind == Kind::kEvery && from <= repeat_.until) {
+  if (is_first_time && repeat_.kind == RepeatKind::kEvery && from <= repeat_.until) {
     alarm_.set(from);
   } else {
-    plan_after(is_first_time && repeat_.kind == Kind::kCron ? from - 1us : from);
+    plan_after(is_first_time && repeat_.kind == RepeatKind::kCron ? from - 1us : from);
   }
 }
 
@@ -26,8 +26,8 @@ void Schedule::plan_after(Instant time) {
   const Instant limit =
       std::min(repeat_.until, kStartOfRun + scenario_.duration.value_or(input::kLongestDuration) - 1us);
   Instant next = time + repeat_.interval;
-  if (repeat_.kind == Kind::kRandom) next = time + luck_.roll(turns_++).exponential(repeat_.interval) + 1us;
-  if (repeat_.kind == Kind::kCron) {
+  if (repeat_.kind == RepeatKind::kRandom) next = time + luck_.roll(turns_++).exponential(repeat_.interval) + 1us;
+  if (repeat_.kind == RepeatKind::kCron) {
     const auto wall_time = repeat_.cron->next(scenario_.wall_time(time), scenario_.wall_time(limit), scenario_.zone);
     next = wall_time ? scenario_.instant_of(*wall_time) : kNever;
   }

@@ -59,7 +59,7 @@ void power_on(Errand& errand) {
 }
 
 // kubectl asks again every five seconds. Here it waits for the budget to change instead, on the same beat.
-void evict(Errand& errand, Slots pods, Instant began, Instant limit, Continuation then) {
+void evict(Errand& errand, Slots pods, Instant began, Instant limit, const Continuation& then) {
   if (pods.empty()) return then();
   const Slot member = pods.front();
   platform::Pod& pod = *errand.deployment.pod(member);
@@ -81,7 +81,7 @@ void evict(Errand& errand, Slots pods, Instant began, Instant limit, Continuatio
 }
 
 // Static pods and bare processes are not evicted.
-void drain_node(Errand& errand, Slot node, Instant limit, Continuation then) {
+void drain_node(Errand& errand, Slot node, Instant limit, const Continuation& then) {
   if (errand.cluster().platform != Platform::kBitnami) return then();
   const Slots pods = errand.cluster().on_node_of(node);
   for (const Slot member : pods) errand.deployment.pod(member)->set_cordoned(true);

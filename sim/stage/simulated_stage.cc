@@ -8,7 +8,7 @@ using scenario::Quantity;
 using scenario::Slots;
 using scenario::Value;
 using world::Replica;
-using Kind = scenario::Selector::Kind;
+using SelectorKind = scenario::Selector::Kind;
 
 SimulatedStage::SimulatedStage(const scenario::Scenario& scenario, const world::RunOptions& options)
     : world_(scenario, options), deployment_(world_, shelf_) {
@@ -57,21 +57,21 @@ bool SimulatedStage::survives(Slot slot, const Replica* leader) {
   return world_.host(slot).is_listening() || deployment_.member(slot).will_restart();
 }
 
-bool SimulatedStage::fits(Kind kind, Slot slot, const Replica* leader) {
+bool SimulatedStage::fits(SelectorKind kind, Slot slot, const Replica* leader) {
   const Replica* replica = world_.replica(slot);
   const world::Process& host = world_.host(slot);
   const etcd::Member* member = world_.status().membership().find(slot);
   switch (kind) {
-    case Kind::kLeader: return replica != nullptr && replica == leader;
-    case Kind::kFollower:
-    case Kind::kFollowers:
+    case SelectorKind::kLeader: return replica != nullptr && replica == leader;
+    case SelectorKind::kFollower:
+    case SelectorKind::kFollowers:
       return replica != nullptr && replica != leader && !replica->server().is_learner() && member != nullptr;
-    case Kind::kLearners: return member != nullptr && member->is_learner;
-    case Kind::kRandom: return host.is_listening();
-    case Kind::kSurvivors: return survives(slot, leader);
-    case Kind::kOffline: return !host.is_powered();
-    case Kind::kUnreachable: return !survives(slot, leader);
-    case Kind::kMostUpToDate:
+    case SelectorKind::kLearners: return member != nullptr && member->is_learner;
+    case SelectorKind::kRandom: return host.is_listening();
+    case SelectorKind::kSurvivors: return survives(slot, leader);
+    case SelectorKind::kOffline: return !host.is_powered();
+    case SelectorKind::kUnreachable: return !survives(slot, leader);
+    case SelectorKind::kMostUpToDate:
       return host.is_powered() && host.has_data() && (replica == nullptr || !replica->is_paused());
     default: return true;
   }
@@ -91,13 +91,13 @@ void SimulatedStage::sort_by_freshness(Slots& members) {
   });
 }
 
-Slots SimulatedStage::candidates(Kind kind) {
+Slots SimulatedStage::candidates(SelectorKind kind) {
   const Replica* leader = world_.status().leader();
   Slots members;
   for (const Slot slot : world_.all_slots()) {
     if (deployment_.is_enrolled(slot) && fits(kind, slot, leader)) members.push_back(slot);
   }
-  if (kind == Kind::kMostUpToDate) sort_by_freshness(members);
+  if (kind == SelectorKind::kMostUpToDate) sort_by_freshness(members);
   return members;
 }
 
@@ -111,8 +111,6 @@ Value SimulatedStage::read_member(const scenario::Reading& reading, Slot member)
   const platform::Supervisor& supervisor = deployment_.member(member);
   const etcd::Member* listed = world_.status().membership().find(member);
   const auto holdings = world_.host(member).holdings();
-  const bool needs_the_machine = reading.quantity >= Quantity::kExitCode;
-  if (reading.is_operators && needs_the_machine && !world_.host(member).is_powered()) return std::nullopt;
   switch (reading.quantity) {
     case Quantity::kRunning: return world_.host(member).is_alive();
     case Quantity::kReady: return supervisor.is_ready();

@@ -7,7 +7,7 @@ namespace {
 
 using checks::Occurrence;
 using scenario::Quantity;
-using Kind = Occurrence::Kind;
+using OccurrenceKind = Occurrence::Kind;
 
 // Longer than any request lives under the default timers.
 constexpr Duration kLongestWaitForAnswer = 8s;
@@ -42,21 +42,21 @@ void Monitor::record(Occurrence what) { timeline_.record(world_.now(), std::move
 
 void Monitor::note_violation(Quantity violation, bool& seen) {
   if (std::exchange(seen, true)) return;
-  record({.kind = Kind::kViolation, .violation = violation});
+  record({.kind = OccurrenceKind::kViolation, .violation = violation});
   world_.notify();
 }
 
 void Monitor::on_elected(const Replica& leader, std::optional<checks::RaftInvariant> breach) {
   ++elections_;
   split_votes_.on_elected(leader.raft().term());
-  record({.kind = Kind::kElected, .member = leader.slot(), .id = leader.id(), .term = leader.raft().term()});
+  record({.kind = OccurrenceKind::kElected, .member = leader.slot(), .id = leader.id(), .term = leader.raft().term()});
   if (breach) on_breach(*breach);
 }
 
 void Monitor::on_breach(checks::RaftInvariant invariant) {
   const std::string text(describe_breach(invariant));
   if (invariants_.assumptions_hold()) throw SimulatorFault(text);
-  if (breaches_.insert(invariant).second) record({.kind = Kind::kRaftInvariantBroken, .text = text});
+  if (breaches_.insert(invariant).second) record({.kind = OccurrenceKind::kRaftInvariantBroken, .text = text});
 }
 
 void Monitor::on_membership_applied(const Replica& replica, const raft::EntryRun& entry,
@@ -67,7 +67,7 @@ void Monitor::on_membership_applied(const Replica& replica, const raft::EntryRun
     return;
   if (command.operation == etcd::Operation::kRemove) ++removals_;
   const bool is_forced = replica.settings().force_new_cluster && replica.started_at() == world_.now();
-  record({.kind = Kind::kMembershipChanged,
+  record({.kind = OccurrenceKind::kMembershipChanged,
           .member = command.slot,
           .id = command.member,
           .number = static_cast<std::int64_t>(replica.server().membership().voter_count()),
@@ -88,7 +88,7 @@ void Monitor::on_acknowledged(const etcd::WriteRun& writes, etcd::Revision revis
   if (has_workload_ && (outages_.is_out(now) || !outages_.has_begun())) [[unlikely]] {
     if (outages_.has_begun()) {
       note_outage();
-      record({.kind = Kind::kOutageEnded, .span = now - outages_.last_acknowledged()});
+      record({.kind = OccurrenceKind::kOutageEnded, .span = now - outages_.last_acknowledged()});
     }
     outage_is_noted_ = false;
     world_.notify();
@@ -112,7 +112,7 @@ void Monitor::note_outage() {
   if (std::exchange(outage_is_noted_, true)) return;
   // Dated when the next acknowledgement was due, so that it follows its cause.
   timeline_.record(outages_.last_acknowledged() + world_.scenario().workload.write_interval.value(),
-                   {.kind = Kind::kOutageBegan});
+                   {.kind = OccurrenceKind::kOutageBegan});
   world_.notify();
 }
 
@@ -147,7 +147,8 @@ void Monitor::review() {
   const int tolerance = world_.status().fault_tolerance();
   if (tolerance == tolerance_.current()) return;
   // How far a lost quorum is missed changes with every restart of a survivor, and tells nothing.
-  if (tolerance >= 0 || tolerance_.current() >= 0) record({.kind = Kind::kToleranceChanged, .number = tolerance});
+  if (tolerance >= 0 || tolerance_.current() >= 0)
+    record({.kind = OccurrenceKind::kToleranceChanged, .number = tolerance});
   tolerance_.update(tolerance, world_.now());
 }
 

@@ -67,7 +67,7 @@ void expect_same_distribution(const Distribution& real, const Distribution& simu
   CHECK(distance < 1.628 * std::sqrt(1 / static_cast<double>(real.size()) + 1 / static_cast<double>(simulated.size())));
 }
 
-TEST_CASE("failover of an idle cluster is distributed as on real etcd") {
+TEST_CASE("failover of an idle cluster is distributed as on real etcd", "[slow]") {
   const auto folder = shared_path("real-etcd/timings");
   if (!folder) return;
   const auto [version, members] =
@@ -78,7 +78,7 @@ TEST_CASE("failover of an idle cluster is distributed as on real etcd") {
                            milliseconds(simulate(lab(version, members)), &Trial::new_leader));
 }
 
-TEST_CASE("failover under writes is distributed as on real etcd, after a kill and after a cut") {
+TEST_CASE("failover under writes is distributed as on real etcd, after a kill and after a cut", "[slow]") {
   const auto folder = shared_path("real-etcd/timings");
   if (!folder) return;
   const char* const version = GENERATE("3.4.14", "3.5.30");
@@ -100,7 +100,7 @@ TEST_CASE("a lease that is still running costs 3.4 a second term, as often as on
   CHECK(share(simulate(lab("3.5.30")), takes_two) < 0.01);
 }
 
-TEST_CASE("an isolated leader outlasts its successor's election as often as on real etcd") {
+TEST_CASE("an isolated leader outlasts its successor's election as often as on real etcd", "[slow]") {
   Setup setup = lab(GENERATE("3.4.14", "3.5.30"), 3, LeaderFault::kIsolate);
   setup.write_interval = 13ms;
   const double overlap = share(simulate(setup), [](const Trial& trial) { return trial.new_leader < trial.step_down; });

@@ -31,7 +31,7 @@ TEST_CASE("run's JSON has the incident's own ids, and typed metrics") {
   CHECK(run["engine"]["skipped_seconds"] > 600'000);
 }
 
-TEST_CASE("the same seed gives the same bytes, and stepping gives the same digest") {
+TEST_CASE("the same seed gives the same bytes, and stepping gives the same digest", "[slow]") {
   const auto digest = [](const CommandResult& result) { return result.json()["digest"]; };
   for (const char* policy : {"none", "repair-one-master", "force-new-cluster", "restore-snapshot", "five-members"}) {
     std::vector<std::string> command = {"run", "two-master-loss", "--policy", policy, "--format", "json"};
@@ -53,7 +53,7 @@ TEST_CASE("stepping through the daily incident gives the same digest", "[slow]")
   CHECK(raftsim(command).json()["digest"] == skipped["digest"]);
 }
 
-TEST_CASE("logs are written in the format of each etcd version") {
+TEST_CASE("logs are written in the format of each etcd version", "[slow]") {
   const Scratch scratch;
   REQUIRE(raftsim({"run", "two-master-loss", "--logs", scratch.path("old")}).exit_code == 0);
   CHECK_THAT(scratch.read("old/master1.log"),

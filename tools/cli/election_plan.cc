@@ -127,7 +127,7 @@ Setup base_setup(const Options& options) {
   return base;
 }
 
-std::vector<Setup> cross(std::vector<Setup> cells, const Axis& axis, const std::string& list) {
+std::vector<Setup> cross(const std::vector<Setup>& cells, const Axis& axis, const std::string& list) {
   const Place place = input::whole(axis.option.name);
   const std::vector<std::string> values = absl::StrSplit(list, ',');
   if (cells.size() * values.size() > kMostCells)
@@ -165,7 +165,7 @@ election::Plan read_election_plan(const Options& options) {
     const auto given = options.election.find(axis.option.name);
     if (given == options.election.end()) continue;
     const std::size_t before = plan.cells.size();
-    plan.cells = cross(std::move(plan.cells), axis, given->second);
+    plan.cells = cross(plan.cells, axis, given->second);
     const bool is_timer = given->first == "--heartbeat-interval" || given->first == "--election-timeout";
     if (options.recommend && !is_timer && plan.cells.size() > before) {
       throw InputError(input::whole(given->first), "--recommend is for one cluster, network and disk; give one value");

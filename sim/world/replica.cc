@@ -12,6 +12,16 @@ using raft::MessageType;
 constexpr std::size_t kLongestBacklog = 8192;
 constexpr Duration kPausedSocketFillsAfter = 5s;
 
+// A follower with a rival history rejects what it once acknowledged, and the leader cannot go back further. etcd
+// repeats the append as fast as its processor allows, once more for each heartbeat. Here only heartbeats repeat it.
+[[gnu::noinline]] bool is_futile_rejection(const raft::Node& node, const Message& message) {
+  if (message.type != MessageType::kAppendResponse || !node.is_leader() || message.term != node.term()) return false;
+  return std::ranges::any_of(node.leadership()->progress, [&](const raft::Progress& progress) {
+    return progress.id == message.from && progress.mode == raft::Progress::Mode::kProbe &&
+           message.index <= progress.match;
+  });
+}
+
 }  // namespace
 
 void Replica::receive(Message& message) {
@@ -41,7 +51,7 @@ void Replica::propose(raft::Content content, std::uint64_t count, Ticket ticket)
 inline void Replica::step(Message& message) {
   if (message.type == MessageType::kPropose) {
     step_proposal(message);
-  } else {
+  } else if (!message.reject || !is_futile_rejection(server_.raft(), message)) {
     server_.raft().step(message, world_.effects());
   }
   world_.effects().recycle(message);

@@ -242,6 +242,25 @@ expect: [writable, writes_lost == 0]
 )");
 }
 
+TEST_CASE("a follower with a rival history does not set off a storm of appends") {
+  const scenario::Scenario scenario = load_text(R"(
+cluster:
+  platform: bitnami
+  etcd: 3.4.3
+  helm: {chart: 12.0.20, values: {persistence.enabled: false}}
+workload: {writes_per_second: 0.3, via: any}
+duration: 40s
+events:
+  - {at: 8238ms, cut: [etcd-2, etcd-1], one_way: true}
+  - {at: 9538ms, kill: all, for: 76ms}
+  - {at: 10746ms, steps: [{kill: etcd-0}, {wipe: etcd-0}, {start: etcd-0, flags: {initial-cluster-state: existing}}]}
+  - {at: 16547ms, wipe: etcd-1}
+)");
+  const study::RunResult result = study::run(scenario, {.seed = 1271});
+  CHECK(metric(result, scenario::Quantity::kDiverged) == 1);
+  CHECK(result.events < 20'000);
+}
+
 TEST_CASE("members may run different versions, but an older one cannot join") {
   expect_passes(R"(
 cluster: {etcd: 3.6.5, members: [a, b, {name: c, etcd: 3.7.1}]}

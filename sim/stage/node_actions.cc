@@ -85,7 +85,7 @@ void drain_node(Errand& errand, Slot node, Instant limit, const Continuation& th
   if (errand.cluster().platform != Platform::kBitnami) return then();
   const Slots pods = errand.cluster().on_node_of(node);
   for (const Slot member : pods) errand.deployment.pod(member)->set_cordoned(true);
-  evict(errand, pods, errand.world.now(), limit, std::move(then));
+  evict(errand, pods, errand.world.now(), limit, then);
 }
 
 void uncordon(Errand& errand) {

@@ -76,8 +76,8 @@ void apply_release(Errand& errand) {
   });
 }
 
-void run_job(Errand& errand, const world::Request& request, int attempts, Continuation then) {
-  errand.call_with_retries({.request = request, .actor = checks::Actor::kUpgradeJob}, attempts, kJobRetry, 200,
+void run_job(Errand& errand, const world::Request& request, Continuation then) {
+  errand.call_with_retries({.request = request, .actor = checks::Actor::kUpgradeJob}, kJobAttempts, kJobRetry, 200,
                            [&errand, then = std::move(then)](const Reply& reply) {
                              if (reply.ok()) return then();
                              errand.fail("pre-upgrade hooks failed: " + std::string(text_of(reply.error)));
@@ -88,7 +88,7 @@ void remove_then_apply(Errand& errand, scenario::Slots obsolete) {
   if (obsolete.empty()) return apply_release(errand);
   const Slot member = obsolete.back();
   obsolete.pop_back();
-  run_job(errand, {world::Request::Kind::kChange, {Operation::kRemove, {}, member}}, kJobAttempts,
+  run_job(errand, {world::Request::Kind::kChange, {Operation::kRemove, {}, member}},
           [&errand, obsolete] { remove_then_apply(errand, obsolete); });
 }
 
@@ -97,7 +97,7 @@ void upgrade(Errand& errand) {
   const scenario::Release& release = errand.order.step.release.value();
   if (!release.values.pre_upgrade_job) return apply_release(errand);
   const std::size_t replicas = release.replicas.value_or(errand.deployment.stateful_set().replicas());
-  run_job(errand, {}, kJobAttempts, [&errand, replicas] {
+  run_job(errand, {}, [&errand, replicas] {
     scenario::Slots obsolete;
     for (const etcd::Member& member : errand.world.status().membership().members()) {
       if (member.slot.value >= replicas) obsolete.push_back(member.slot);
